@@ -1,0 +1,1 @@
+"""Tasks, submissions and the files that hold them."""

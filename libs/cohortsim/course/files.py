@@ -1,0 +1,48 @@
+"""Reads users' files line by line, so that every complaint can name its place."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from cohortsim.errors import InputError
+
+MAX_LINE_CHARACTERS = 20_000_000
+
+RowT = TypeVar("RowT", bound=BaseModel)
+
+
+def lines(path: Path) -> Iterator[str]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise InputError(f"{path}:{number}: longer than {MAX_LINE_CHARACTERS:,} characters")
+                yield line
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def json_rows(path: Path, shape: type[RowT]) -> Iterator[tuple[int, RowT]]:
+    for number, line in enumerate(lines(path), 1):
+        if line.strip():
+            try:
+                yield number, shape.model_validate_json(line)
+            except ValidationError as error:
+                raise InputError(f"{path}:{number}: {explain(error)}") from None
+
+
+def explain(error: ValidationError) -> str:
+    """The first fault in plain words, without the value, which may be a student's work."""
+    fault = error.errors()[0]
+    field = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "missing":
+        return f"missing field `{field}`"
+    if not field and fault["type"] in ("json_invalid", "model_type"):
+        return f"each line must be one JSON object ({fault['msg'].replace('line 1 ', '')})"
+    cause = fault["msg"].removeprefix("Value error, ")
+    return f"`{field}`: {cause}" if field else cause

@@ -1,0 +1,47 @@
+"""A course in memory."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cohortsim.course.verdicts import Verdict
+from cohortsim.v1.course_pb2 import Submission, Task
+
+
+class Target(NamedTuple):
+    student_id: str
+    task_id: str
+
+
+@dataclass(frozen=True)
+class Course:
+    """Tasks and students are sorted by id; each student's submissions are in order."""
+
+    name: str
+    tasks: Mapping[str, Task]
+    histories: Mapping[str, Sequence[Submission]]
+
+    def submissions(self) -> Iterator[Submission]:
+        for history in self.histories.values():
+            yield from history
+
+
+def first_attempts(history: Iterable[Submission]) -> dict[str, Submission]:
+    """A student's first submission on each task, in the order attempted."""
+    firsts: dict[str, Submission] = {}
+    for submission in history:
+        firsts.setdefault(submission.task_id, submission)
+    return firsts
+
+
+def later_fixes(history: Sequence[Submission]) -> list[Submission | None]:
+    """For each failure, the same student's next correct submission on that task."""
+    latest: dict[str, Submission] = {}
+    fixes: list[Submission | None] = []
+    for submission in reversed(history):
+        if submission.verdict == Verdict.CORRECT:
+            latest[submission.task_id] = submission
+            fixes.append(None)
+        else:
+            fixes.append(latest.get(submission.task_id))
+    return fixes[::-1]

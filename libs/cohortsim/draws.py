@@ -1,0 +1,30 @@
+"""Counter-based randomness: a draw depends on what it is for, never on when it is made."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cohortsim.digests import digest
+
+Keys = NDArray[np.uint64]
+Floats = NDArray[np.float64]
+
+
+def keys(names: Iterable[str]) -> Keys:
+    return np.array([int(digest(name)[:16], 16) for name in names], dtype=np.uint64)
+
+
+def uniform(seed: int, purpose: str, *counters: Keys) -> Floats:
+    """Numbers in (0, 1), one for each element of the broadcast counters."""
+    state = keys([f"{seed} {purpose}"])
+    for counter in counters:
+        state = _splitmix(state ^ counter)
+    return ((state >> np.uint64(12)).astype(np.float64) + 0.5) / 2.0**52
+
+
+def _splitmix(state: Keys) -> Keys:
+    state = state + np.uint64(0x9E3779B97F4A7C15)
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))

@@ -1,0 +1,1 @@
+"""The log, which is the only truth, and the loop that feeds it to handlers."""

@@ -1,0 +1,1 @@
+"""Traces and logs. Neither ever holds a student's work or id."""

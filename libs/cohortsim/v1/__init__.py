@@ -1,0 +1,1 @@
+"""GENERATED from proto/cohortsim/v1 by `make stubs`. Edit nothing in this folder."""

@@ -1,0 +1,69 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Task(_message.Message):
+    __slots__ = ("task_id", "language", "statement", "title", "group", "reference_solution", "compile_flags", "tests", "cpu_seconds", "memory_mb", "comparison", "difficulty", "concepts")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    STATEMENT_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_SOLUTION_FIELD_NUMBER: _ClassVar[int]
+    COMPILE_FLAGS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    CPU_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_MB_FIELD_NUMBER: _ClassVar[int]
+    COMPARISON_FIELD_NUMBER: _ClassVar[int]
+    DIFFICULTY_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    language: str
+    statement: str
+    title: str
+    group: str
+    reference_solution: str
+    compile_flags: _containers.RepeatedScalarFieldContainer[str]
+    tests: _containers.RepeatedCompositeFieldContainer[Test]
+    cpu_seconds: float
+    memory_mb: int
+    comparison: str
+    difficulty: float
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., language: _Optional[str] = ..., statement: _Optional[str] = ..., title: _Optional[str] = ..., group: _Optional[str] = ..., reference_solution: _Optional[str] = ..., compile_flags: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cpu_seconds: _Optional[float] = ..., memory_mb: _Optional[int] = ..., comparison: _Optional[str] = ..., difficulty: _Optional[float] = ..., concepts: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Test(_message.Message):
+    __slots__ = ("id", "input", "call", "expected_output")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    CALL_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    input: str
+    call: str
+    expected_output: str
+    def __init__(self, id: _Optional[str] = ..., input: _Optional[str] = ..., call: _Optional[str] = ..., expected_output: _Optional[str] = ...) -> None: ...
+
+class Submission(_message.Message):
+    __slots__ = ("student_id", "task_id", "code", "verdict", "failed_tests", "feedback", "behavior", "timestamp")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    FAILED_TESTS_FIELD_NUMBER: _ClassVar[int]
+    FEEDBACK_FIELD_NUMBER: _ClassVar[int]
+    BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    TIMESTAMP_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    task_id: str
+    code: str
+    verdict: str
+    failed_tests: _containers.RepeatedScalarFieldContainer[str]
+    feedback: str
+    behavior: str
+    timestamp: str
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., code: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., feedback: _Optional[str] = ..., behavior: _Optional[str] = ..., timestamp: _Optional[str] = ...) -> None: ...

@@ -1,0 +1,535 @@
+import datetime
+
+from cohortsim.v1 import course_pb2 as _course_pb2
+from google.protobuf import any_pb2 as _any_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Event(_message.Message):
+    __slots__ = ("id", "schema_version", "course", "snapshot", "run", "subject", "cause", "trace", "time", "data")
+    class TraceEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_VERSION_FIELD_NUMBER: _ClassVar[int]
+    COURSE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    TRACE_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    schema_version: int
+    course: str
+    snapshot: str
+    run: str
+    subject: str
+    cause: str
+    trace: _containers.ScalarMap[str, str]
+    time: _timestamp_pb2.Timestamp
+    data: _any_pb2.Any
+    def __init__(self, id: _Optional[str] = ..., schema_version: _Optional[int] = ..., course: _Optional[str] = ..., snapshot: _Optional[str] = ..., run: _Optional[str] = ..., subject: _Optional[str] = ..., cause: _Optional[str] = ..., trace: _Optional[_Mapping[str, str]] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., data: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+
+class TasksRecorded(_message.Message):
+    __slots__ = ("tasks",)
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.RepeatedCompositeFieldContainer[_course_pb2.Task]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[_course_pb2.Task, _Mapping]]] = ...) -> None: ...
+
+class SubmissionsRecorded(_message.Message):
+    __slots__ = ("student_id", "submissions", "earlier")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    submissions: _containers.RepeatedCompositeFieldContainer[_course_pb2.Submission]
+    earlier: str
+    def __init__(self, student_id: _Optional[str] = ..., submissions: _Optional[_Iterable[_Union[_course_pb2.Submission, _Mapping]]] = ..., earlier: _Optional[str] = ...) -> None: ...
+
+class ProgramExecuted(_message.Message):
+    __slots__ = ("task_id", "program", "verdict", "failed_tests", "stable", "outputs")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    PROGRAM_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    FAILED_TESTS_FIELD_NUMBER: _ClassVar[int]
+    STABLE_FIELD_NUMBER: _ClassVar[int]
+    OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    program: str
+    verdict: str
+    failed_tests: _containers.RepeatedScalarFieldContainer[str]
+    stable: bool
+    outputs: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., program: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., stable: _Optional[bool] = ..., outputs: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class HistorySealed(_message.Message):
+    __slots__ = ("tasks", "histories")
+    class HistoriesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    HISTORIES_FIELD_NUMBER: _ClassVar[int]
+    tasks: str
+    histories: _containers.ScalarMap[str, str]
+    def __init__(self, tasks: _Optional[str] = ..., histories: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class HistoryExtended(_message.Message):
+    __slots__ = ("student_id", "history")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    history: str
+    def __init__(self, student_id: _Optional[str] = ..., history: _Optional[str] = ...) -> None: ...
+
+class Concept(_message.Message):
+    __slots__ = ("name", "description", "level")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    description: str
+    level: str
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., level: _Optional[str] = ...) -> None: ...
+
+class Edge(_message.Message):
+    __slots__ = ("source", "relation", "target", "votes", "votes_against")
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    RELATION_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    VOTES_FIELD_NUMBER: _ClassVar[int]
+    VOTES_AGAINST_FIELD_NUMBER: _ClassVar[int]
+    source: str
+    relation: str
+    target: str
+    votes: int
+    votes_against: int
+    def __init__(self, source: _Optional[str] = ..., relation: _Optional[str] = ..., target: _Optional[str] = ..., votes: _Optional[int] = ..., votes_against: _Optional[int] = ...) -> None: ...
+
+class TaskProfile(_message.Message):
+    __slots__ = ("task_id", "description", "concepts", "stated", "tokens", "decisions")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    STATED_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    DECISIONS_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    description: str
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    stated: _containers.RepeatedScalarFieldContainer[str]
+    tokens: int
+    decisions: int
+    def __init__(self, task_id: _Optional[str] = ..., description: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., stated: _Optional[_Iterable[str]] = ..., tokens: _Optional[int] = ..., decisions: _Optional[int] = ...) -> None: ...
+
+class GraphFitted(_message.Message):
+    __slots__ = ("concepts", "edges", "tasks")
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    concepts: _containers.RepeatedCompositeFieldContainer[Concept]
+    edges: _containers.RepeatedCompositeFieldContainer[Edge]
+    tasks: _containers.RepeatedCompositeFieldContainer[TaskProfile]
+    def __init__(self, concepts: _Optional[_Iterable[_Union[Concept, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., tasks: _Optional[_Iterable[_Union[TaskProfile, _Mapping]]] = ...) -> None: ...
+
+class Record(_message.Message):
+    __slots__ = ("task_id", "verdict", "good", "bad")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    GOOD_FIELD_NUMBER: _ClassVar[int]
+    BAD_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    verdict: str
+    good: _containers.RepeatedScalarFieldContainer[str]
+    bad: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., good: _Optional[_Iterable[str]] = ..., bad: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Mastery(_message.Message):
+    __slots__ = ("concept", "good", "bad", "level", "summary")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    GOOD_FIELD_NUMBER: _ClassVar[int]
+    BAD_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    concept: str
+    good: int
+    bad: int
+    level: float
+    summary: str
+    def __init__(self, concept: _Optional[str] = ..., good: _Optional[int] = ..., bad: _Optional[int] = ..., level: _Optional[float] = ..., summary: _Optional[str] = ...) -> None: ...
+
+class PrototypeBuilt(_message.Message):
+    __slots__ = ("student_id", "records", "mastery", "edges")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    MASTERY_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    records: _containers.RepeatedCompositeFieldContainer[Record]
+    mastery: _containers.RepeatedCompositeFieldContainer[Mastery]
+    edges: _containers.RepeatedCompositeFieldContainer[Edge]
+    def __init__(self, student_id: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., mastery: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ...) -> None: ...
+
+class Ranking(_message.Message):
+    __slots__ = ("concepts",)
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, concepts: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ConceptsRanked(_message.Message):
+    __slots__ = ("tasks",)
+    class TasksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Ranking
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Ranking, _Mapping]] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.MessageMap[str, Ranking]
+    def __init__(self, tasks: _Optional[_Mapping[str, Ranking]] = ...) -> None: ...
+
+class TaskFit(_message.Message):
+    __slots__ = ("task_id", "easiness", "error", "first_attempts", "failures")
+    class FailuresEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    EASINESS_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    FIRST_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    FAILURES_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    easiness: float
+    error: float
+    first_attempts: int
+    failures: _containers.ScalarMap[str, float]
+    def __init__(self, task_id: _Optional[str] = ..., easiness: _Optional[float] = ..., error: _Optional[float] = ..., first_attempts: _Optional[int] = ..., failures: _Optional[_Mapping[str, float]] = ...) -> None: ...
+
+class CourseFitted(_message.Message):
+    __slots__ = ("tasks", "weights")
+    class WeightsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.RepeatedCompositeFieldContainer[TaskFit]
+    weights: _containers.ScalarMap[str, float]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ...) -> None: ...
+
+class Structure(_message.Message):
+    __slots__ = ("skeleton", "slots", "verdict", "centrality", "is_reference")
+    SKELETON_FIELD_NUMBER: _ClassVar[int]
+    SLOTS_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    CENTRALITY_FIELD_NUMBER: _ClassVar[int]
+    IS_REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    skeleton: str
+    slots: _containers.RepeatedCompositeFieldContainer[Slot]
+    verdict: str
+    centrality: float
+    is_reference: bool
+    def __init__(self, skeleton: _Optional[str] = ..., slots: _Optional[_Iterable[_Union[Slot, _Mapping]]] = ..., verdict: _Optional[str] = ..., centrality: _Optional[float] = ..., is_reference: _Optional[bool] = ...) -> None: ...
+
+class Slot(_message.Message):
+    __slots__ = ("role", "name")
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    role: str
+    name: str
+    def __init__(self, role: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class TaskMaterials(_message.Message):
+    __slots__ = ("structures", "names", "phrases", "texts")
+    class NamesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Shares
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Shares, _Mapping]] = ...) -> None: ...
+    class PhrasesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    STRUCTURES_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    PHRASES_FIELD_NUMBER: _ClassVar[int]
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    structures: _containers.RepeatedCompositeFieldContainer[Structure]
+    names: _containers.MessageMap[str, Shares]
+    phrases: _containers.ScalarMap[str, float]
+    texts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, structures: _Optional[_Iterable[_Union[Structure, _Mapping]]] = ..., names: _Optional[_Mapping[str, Shares]] = ..., phrases: _Optional[_Mapping[str, float]] = ..., texts: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Shares(_message.Message):
+    __slots__ = ("shares",)
+    class SharesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    SHARES_FIELD_NUMBER: _ClassVar[int]
+    shares: _containers.ScalarMap[str, float]
+    def __init__(self, shares: _Optional[_Mapping[str, float]] = ...) -> None: ...
+
+class Pattern(_message.Message):
+    __slots__ = ("kind", "text", "hole", "children")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    HOLE_FIELD_NUMBER: _ClassVar[int]
+    CHILDREN_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    text: str
+    hole: int
+    children: _containers.RepeatedCompositeFieldContainer[Pattern]
+    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., hole: _Optional[int] = ..., children: _Optional[_Iterable[_Union[Pattern, _Mapping]]] = ...) -> None: ...
+
+class MinedMistake(_message.Message):
+    __slots__ = ("id", "language", "right", "wrong", "concepts", "sightings")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    RIGHT_FIELD_NUMBER: _ClassVar[int]
+    WRONG_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    SIGHTINGS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    language: str
+    right: Pattern
+    wrong: str
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    sightings: _containers.RepeatedCompositeFieldContainer[Sighting]
+    def __init__(self, id: _Optional[str] = ..., language: _Optional[str] = ..., right: _Optional[_Union[Pattern, _Mapping]] = ..., wrong: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., sightings: _Optional[_Iterable[_Union[Sighting, _Mapping]]] = ...) -> None: ...
+
+class Sighting(_message.Message):
+    __slots__ = ("task_id", "verdict", "students")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    STUDENTS_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    verdict: str
+    students: int
+    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., students: _Optional[int] = ...) -> None: ...
+
+class MaterialsGathered(_message.Message):
+    __slots__ = ("tasks", "mistakes", "symptoms")
+    class TasksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: TaskMaterials
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[TaskMaterials, _Mapping]] = ...) -> None: ...
+    class SymptomsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    MISTAKES_FIELD_NUMBER: _ClassVar[int]
+    SYMPTOMS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.MessageMap[str, TaskMaterials]
+    mistakes: _containers.RepeatedCompositeFieldContainer[MinedMistake]
+    symptoms: _containers.ScalarMap[str, int]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ...) -> None: ...
+
+class RunStarted(_message.Message):
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids")
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    OUTCOMES_ONLY_FIELD_NUMBER: _ClassVar[int]
+    TOP_CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    ROUNDS_FIELD_NUMBER: _ClassVar[int]
+    BEAM_WIDTH_FIELD_NUMBER: _ClassVar[int]
+    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    TASK_IDS_FIELD_NUMBER: _ClassVar[int]
+    seed: int
+    outcomes_only: bool
+    top_concepts: int
+    rounds: int
+    beam_width: int
+    threshold: float
+    task_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class TaskCheck(_message.Message):
+    __slots__ = ("task", "problem", "reference_suspect")
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_SUSPECT_FIELD_NUMBER: _ClassVar[int]
+    task: _course_pb2.Task
+    problem: str
+    reference_suspect: bool
+    def __init__(self, task: _Optional[_Union[_course_pb2.Task, _Mapping]] = ..., problem: _Optional[str] = ..., reference_suspect: _Optional[bool] = ...) -> None: ...
+
+class TasksChecked(_message.Message):
+    __slots__ = ("tasks", "warnings")
+    class TasksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: TaskCheck
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[TaskCheck, _Mapping]] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.MessageMap[str, TaskCheck]
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskCheck]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Mapping(_message.Message):
+    __slots__ = ("concepts", "record")
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    concepts: _containers.RepeatedCompositeFieldContainer[Mastery]
+    record: int
+    def __init__(self, concepts: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., record: _Optional[int] = ...) -> None: ...
+
+class Prediction(_message.Message):
+    __slots__ = ("p_correct", "verdict", "behavior")
+    P_CORRECT_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    p_correct: float
+    verdict: str
+    behavior: str
+    def __init__(self, p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., behavior: _Optional[str] = ...) -> None: ...
+
+class Candidate(_message.Message):
+    __slots__ = ("round", "mistake", "score", "execution")
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    MISTAKE_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    EXECUTION_FIELD_NUMBER: _ClassVar[int]
+    round: int
+    mistake: str
+    score: float
+    execution: str
+    def __init__(self, round: _Optional[int] = ..., mistake: _Optional[str] = ..., score: _Optional[float] = ..., execution: _Optional[str] = ...) -> None: ...
+
+class Solution(_message.Message):
+    __slots__ = ("code", "program", "behavior", "concepts", "intended", "beam")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    PROGRAM_FIELD_NUMBER: _ClassVar[int]
+    BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    INTENDED_FIELD_NUMBER: _ClassVar[int]
+    BEAM_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    program: str
+    behavior: str
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    intended: str
+    beam: _containers.RepeatedCompositeFieldContainer[Candidate]
+    def __init__(self, code: _Optional[str] = ..., program: _Optional[str] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., intended: _Optional[str] = ..., beam: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ...) -> None: ...
+
+class Attempt(_message.Message):
+    __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    MAPPING_FIELD_NUMBER: _ClassVar[int]
+    PREDICTION_FIELD_NUMBER: _ClassVar[int]
+    SOLUTION_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    task_id: str
+    history: str
+    mapping: Mapping
+    prediction: Prediction
+    solution: Solution
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., history: _Optional[str] = ..., mapping: _Optional[_Union[Mapping, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., solution: _Optional[_Union[Solution, _Mapping]] = ...) -> None: ...
+
+class AttemptsRequested(_message.Message):
+    __slots__ = ("attempts",)
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
+    def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
+
+class TasksMapped(_message.Message):
+    __slots__ = ("attempts",)
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
+    def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
+
+class BehaviorsPredicted(_message.Message):
+    __slots__ = ("attempts",)
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
+    def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
+
+class SolutionsRefined(_message.Message):
+    __slots__ = ("attempts",)
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
+    def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
+
+class Judgement(_message.Message):
+    __slots__ = ("student_id", "task_id", "p_correct", "verdict", "failed_tests", "behavior", "concepts", "code", "verified", "note", "sampled_verdict")
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    P_CORRECT_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    FAILED_TESTS_FIELD_NUMBER: _ClassVar[int]
+    BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    VERIFIED_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SAMPLED_VERDICT_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    task_id: str
+    p_correct: float
+    verdict: str
+    failed_tests: _containers.RepeatedScalarFieldContainer[str]
+    behavior: str
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    code: str
+    verified: bool
+    note: str
+    sampled_verdict: str
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., code: _Optional[str] = ..., verified: _Optional[bool] = ..., note: _Optional[str] = ..., sampled_verdict: _Optional[str] = ...) -> None: ...
+
+class AttemptsJudged(_message.Message):
+    __slots__ = ("judgements",)
+    JUDGEMENTS_FIELD_NUMBER: _ClassVar[int]
+    judgements: _containers.RepeatedCompositeFieldContainer[Judgement]
+    def __init__(self, judgements: _Optional[_Iterable[_Union[Judgement, _Mapping]]] = ...) -> None: ...
+
+class EventDeadLettered(_message.Message):
+    __slots__ = ("event", "handler", "cause")
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    HANDLER_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    event: str
+    handler: str
+    cause: str
+    def __init__(self, event: _Optional[str] = ..., handler: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
