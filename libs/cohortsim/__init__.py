@@ -1,0 +1,42 @@
+"""Simulates a programming class from its submission history: who fails, why, and with what code."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cohortsim.course.reader import read_course as read_course
+    from cohortsim.course.verdicts import Verdict as Verdict
+    from cohortsim.embedded.classroom import Classroom as Classroom
+    from cohortsim.embedded.classroom import simulate as simulate
+    from cohortsim.embedded.evaluate import Evaluation as Evaluation
+    from cohortsim.embedded.evaluate import evaluate as evaluate
+    from cohortsim.errors import CohortsimError as CohortsimError
+    from cohortsim.errors import IncompleteRunError as IncompleteRunError
+    from cohortsim.errors import InputError as InputError
+    from cohortsim.report.outputs import Simulation as Simulation
+    from cohortsim.report.results import Result as Result
+    from cohortsim.sample.tour import SAMPLE_COURSE as SAMPLE_COURSE
+    from cohortsim.sample.tour import demo as demo
+    from cohortsim.settings import Settings as Settings
+
+# Imported on first use, so that `--help` and the sandbox's workers start at once.
+_EXPORTS = {
+    "course.reader": ("read_course",),
+    "course.verdicts": ("Verdict",),
+    "embedded.classroom": ("Classroom", "simulate"),
+    "embedded.evaluate": ("Evaluation", "evaluate"),
+    "errors": ("CohortsimError", "IncompleteRunError", "InputError"),
+    "report.outputs": ("Simulation",),
+    "report.results": ("Result",),
+    "sample.tour": ("SAMPLE_COURSE", "demo"),
+    "settings": ("Settings",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cohortsim' has no attribute {name!r}")
+        return getattr(import_module(f"cohortsim.{_HOMES[name]}"), name)

@@ -16,10 +16,10 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="COHORTSIM_", env_ignore_empty=True, frozen=True)
 
     # The paper's p, L, B and delta.
-    top_concepts: int = Field(5, ge=1, le=100)
-    rounds: int = Field(3, ge=1, le=100)
-    beam_width: int = Field(2, ge=1, le=100)
-    threshold: float = Field(0.9, gt=0, le=1)
+    top_concepts: int = Field(default=5, ge=1, le=100)
+    rounds: int = Field(default=3, ge=1, le=100)
+    beam_width: int = Field(default=2, ge=1, le=100)
+    threshold: float = Field(default=0.9, gt=0, le=1)
 
     # These never change a result.
     workers: PositiveInt = Field(default_factory=_usable_cores)

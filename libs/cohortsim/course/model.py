@@ -45,3 +45,12 @@ def later_fixes(history: Sequence[Submission]) -> list[Submission | None]:
         else:
             fixes.append(latest.get(submission.task_id))
     return fixes[::-1]
+
+
+def accepted_programs(course: Course) -> dict[str, list[str]]:
+    """For each task, the first correct program of each student who has one."""
+    accepted: dict[str, dict[str, str]] = {task: {} for task in course.tasks}
+    for submission in course.submissions():
+        if submission.verdict == Verdict.CORRECT:
+            accepted[submission.task_id].setdefault(submission.student_id, submission.code)
+    return {task: list(programs.values()) for task, programs in accepted.items()}

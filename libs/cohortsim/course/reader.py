@@ -51,7 +51,9 @@ def _in_order(path: Path, rows: Mapping[int, SubmissionRow]) -> list[Submission]
     """One student's submissions, by `order` or else by time, whatever their order in the file."""
     unnumbered = [line for line, row in rows.items() if row.order is None]
     if unnumbered and any(row.timestamp is None for row in rows.values()):
-        raise InputError(f"{path}:{unnumbered[0]}: no `order`, and others of this student's have no `timestamp`")
+        raise InputError(
+            f"{path}:{unnumbered[0]}: no `order`, and others of this student's have no `timestamp`"
+        )
 
     def place(row: SubmissionRow) -> tuple[object, ...]:
         if unnumbered:  # Clocks are coarse, and a fix follows its failure.

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -30,20 +29,19 @@ class Handler:
     handle: Callable[[Event, Any], Awaitable[list[Event]]]
 
 
-class Delivery(Enum):
-    DONE = auto()
-    WAITING = auto()
-    DEAD = auto()
+# Called with a step's name, how many of its parts are done, and how many there are.
+Progress = Callable[[str, int, int], None]
 
 
-Observer = Callable[[Handler, Event], None]
+def no_progress(step: str, done: int, total: int) -> None:
+    pass
 
 
 class Consumer:
-    def __init__(self, log: Log, handlers: Sequence[Handler], observer: Observer) -> None:
+    def __init__(self, log: Log, handlers: Sequence[Handler], progress: Progress = no_progress) -> None:
         self._log = log
         self._handlers = handlers
-        self._observer = observer
+        self._progress = progress
         self.dead_letters: dict[tuple[str, str], EventDeadLettered] = {}
 
     async def drain(self, scope: Scope) -> None:
@@ -52,18 +50,22 @@ class Consumer:
         while progressing:
             progressing = False
             for handler in self._handlers:
-                for event_id in self._log.pending(handler.name, handler.trigger, scope):
-                    if (handler.name, event_id) not in self.dead_letters and (event := self._log.get(event_id)):
-                        progressing |= await self.deliver(handler, event) is Delivery.DONE
+                pending = self._log.pending(handler.name, handler.trigger, scope)
+                for done, event_id in enumerate(pending):
+                    if (handler.name, event_id) not in self.dead_letters and (
+                        event := self._log.get(event_id)
+                    ):
+                        self._progress(handler.name, done, len(pending))
+                        progressing |= await self.deliver(handler, event)
 
-    async def deliver(self, handler: Handler, event: Event) -> Delivery:
-        self._observer(handler, event)
+    async def deliver(self, handler: Handler, event: Event) -> bool:
+        """False if the event has to wait for another, or has been dead-lettered."""
         for _ in range(TRIES):
             with stage_span(handler.name, event) as span:
                 try:
                     outputs = await handler.handle(event, opened(event, handler.trigger))
                 except NotYetError:
-                    return Delivery.WAITING
+                    return False
                 except Exception as error:
                     cause = _cause(error)
                     mark_failed(span, error)
@@ -75,12 +77,12 @@ class Consumer:
                 self._log.append(outputs)
                 self._log.acknowledge(handler.name, event.id)
                 logger().debug("event handled", handler=handler.name, event_id=event.id)
-                return Delivery.DONE
+                return True
         # Left unacknowledged, so that running the command again retries it.
         letter = EventDeadLettered(event=event.id, handler=handler.name, cause=cause)
         self._log.append([Scope.of(event).event(letter, digest(letter))])
         self.dead_letters[handler.name, event.id] = letter
-        return Delivery.DEAD
+        return False
 
 
 def _cause(error: Exception) -> str:

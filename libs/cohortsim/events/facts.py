@@ -1,6 +1,6 @@
 """How handlers read the log: by name, so that the order of arrival cannot matter."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import cast
 
@@ -11,7 +11,7 @@ from cohortsim.digests import digest
 from cohortsim.events.envelope import Payload, Scope, opened
 from cohortsim.events.log import Log
 from cohortsim.v1.course_pb2 import Submission, Task
-from cohortsim.v1.events_pb2 import Event, HistorySealed, SubmissionsRecorded, TasksRecorded
+from cohortsim.v1.events_pb2 import Event, HistorySealed, SubmissionAdded, SubmissionsRecorded, TasksRecorded
 
 
 class NotYetError(Exception):
@@ -23,7 +23,7 @@ class Facts:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._cached = lru_cache(maxsize=2048)(self._load)
+        self._cached: Callable[[type[Message], Scope, str], Message] = lru_cache(maxsize=2048)(self._load)
 
     def need(self, kind: type[Payload], scope: Scope, subject: str = "") -> Payload:
         return cast(Payload, self._cached(kind, scope, subject))
@@ -38,15 +38,17 @@ class Facts:
 
     def tasks(self, scope: Scope) -> dict[str, Task]:
         sealed = self.need(HistorySealed, scope.whole_snapshot)
-        return {task.task_id: task for task in self.need(TasksRecorded, scope.whole_course, sealed.tasks).tasks}
+        return {
+            task.task_id: task for task in self.need(TasksRecorded, scope.whole_course, sealed.tasks).tasks
+        }
 
     def history(self, scope: Scope, name: str) -> list[Submission]:
-        submissions: list[Submission] = []
-        while name:
-            recorded = self.need(SubmissionsRecorded, scope.whole_course, name)
-            submissions[:0] = recorded.submissions
-            name = recorded.earlier
-        return submissions
+        live = []
+        while added := self.find(SubmissionAdded, scope.whole_course, name):
+            live.append(added.submission)
+            name = added.earlier
+        recorded = self.need(SubmissionsRecorded, scope.whole_course, name).submissions if name else []
+        return [*recorded, *reversed(live)]
 
     def course(self, scope: Scope) -> Course:
         """The course as it was sealed."""

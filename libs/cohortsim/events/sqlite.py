@@ -53,7 +53,8 @@ class SqliteLog:
 
     def read(self, kind: type[Message], scope: Scope) -> Iterator[Event]:
         rows = self._db.execute(
-            "SELECT envelope FROM events WHERE (kind, course, snapshot, run) = (?, ?, ?, ?) ORDER BY position",
+            """SELECT envelope FROM events WHERE (kind, course, snapshot, run) = (?, ?, ?, ?)
+               ORDER BY position""",
             (kind.DESCRIPTOR.full_name, scope.course, scope.snapshot, scope.run),
         )
         return (Event.FromString(envelope) for (envelope,) in rows)

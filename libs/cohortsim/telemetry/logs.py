@@ -5,6 +5,7 @@ from typing import cast
 
 import structlog
 from structlog.stdlib import BoundLogger, ProcessorFormatter
+from structlog.typing import Processor
 
 
 def logger() -> BoundLogger:
@@ -14,7 +15,11 @@ def logger() -> BoundLogger:
 
 def log_to_stderr(level: str, as_json: bool) -> None:
     renderer = structlog.processors.JSONRenderer() if as_json else structlog.dev.ConsoleRenderer(colors=False)
-    context = [structlog.stdlib.ExtraAdder(), structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso")]
+    context: list[Processor] = [
+        structlog.stdlib.ExtraAdder(),
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper("iso"),
+    ]
     handler = logging.StreamHandler()
     handler.setFormatter(ProcessorFormatter(processor=renderer, foreign_pre_chain=context))
     root = logging.getLogger("cohortsim")

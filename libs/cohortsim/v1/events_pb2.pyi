@@ -49,14 +49,20 @@ class TasksRecorded(_message.Message):
     def __init__(self, tasks: _Optional[_Iterable[_Union[_course_pb2.Task, _Mapping]]] = ...) -> None: ...
 
 class SubmissionsRecorded(_message.Message):
-    __slots__ = ("student_id", "submissions", "earlier")
+    __slots__ = ("student_id", "submissions")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
-    EARLIER_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     submissions: _containers.RepeatedCompositeFieldContainer[_course_pb2.Submission]
+    def __init__(self, student_id: _Optional[str] = ..., submissions: _Optional[_Iterable[_Union[_course_pb2.Submission, _Mapping]]] = ...) -> None: ...
+
+class SubmissionAdded(_message.Message):
+    __slots__ = ("submission", "earlier")
+    SUBMISSION_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
+    submission: _course_pb2.Submission
     earlier: str
-    def __init__(self, student_id: _Optional[str] = ..., submissions: _Optional[_Iterable[_Union[_course_pb2.Submission, _Mapping]]] = ..., earlier: _Optional[str] = ...) -> None: ...
+    def __init__(self, submission: _Optional[_Union[_course_pb2.Submission, _Mapping]] = ..., earlier: _Optional[str] = ...) -> None: ...
 
 class ProgramExecuted(_message.Message):
     __slots__ = ("task_id", "program", "verdict", "failed_tests", "stable", "outputs")
@@ -205,8 +211,15 @@ class ConceptsRanked(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, Ranking]] = ...) -> None: ...
 
 class TaskFit(_message.Message):
-    __slots__ = ("task_id", "easiness", "error", "first_attempts", "failures")
+    __slots__ = ("task_id", "easiness", "error", "first_attempts", "failures", "expected", "concepts")
     class FailuresEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class ExpectedEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -218,16 +231,27 @@ class TaskFit(_message.Message):
     ERROR_FIELD_NUMBER: _ClassVar[int]
     FIRST_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     FAILURES_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     easiness: float
     error: float
     first_attempts: int
     failures: _containers.ScalarMap[str, float]
-    def __init__(self, task_id: _Optional[str] = ..., easiness: _Optional[float] = ..., error: _Optional[float] = ..., first_attempts: _Optional[int] = ..., failures: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    expected: _containers.ScalarMap[str, float]
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., easiness: _Optional[float] = ..., error: _Optional[float] = ..., first_attempts: _Optional[int] = ..., failures: _Optional[_Mapping[str, float]] = ..., expected: _Optional[_Mapping[str, float]] = ..., concepts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CourseFitted(_message.Message):
-    __slots__ = ("tasks", "weights")
+    __slots__ = ("tasks", "weights", "slip_rates")
     class WeightsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class SlipRatesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -236,9 +260,11 @@ class CourseFitted(_message.Message):
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     TASKS_FIELD_NUMBER: _ClassVar[int]
     WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    SLIP_RATES_FIELD_NUMBER: _ClassVar[int]
     tasks: _containers.RepeatedCompositeFieldContainer[TaskFit]
     weights: _containers.ScalarMap[str, float]
-    def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    slip_rates: _containers.ScalarMap[str, float]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ..., slip_rates: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class Structure(_message.Message):
     __slots__ = ("skeleton", "slots", "verdict", "centrality", "is_reference")
@@ -302,16 +328,18 @@ class Shares(_message.Message):
     def __init__(self, shares: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class Pattern(_message.Message):
-    __slots__ = ("kind", "text", "hole", "children")
+    __slots__ = ("kind", "text", "hole", "children", "heading")
     KIND_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     HOLE_FIELD_NUMBER: _ClassVar[int]
     CHILDREN_FIELD_NUMBER: _ClassVar[int]
+    HEADING_FIELD_NUMBER: _ClassVar[int]
     kind: str
     text: str
     hole: int
     children: _containers.RepeatedCompositeFieldContainer[Pattern]
-    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., hole: _Optional[int] = ..., children: _Optional[_Iterable[_Union[Pattern, _Mapping]]] = ...) -> None: ...
+    heading: bool
+    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., hole: _Optional[int] = ..., children: _Optional[_Iterable[_Union[Pattern, _Mapping]]] = ..., heading: _Optional[bool] = ...) -> None: ...
 
 class MinedMistake(_message.Message):
     __slots__ = ("id", "language", "right", "wrong", "concepts", "sightings")
@@ -364,7 +392,14 @@ class MaterialsGathered(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
-    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids")
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles")
+    class ObstaclesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     SEED_FIELD_NUMBER: _ClassVar[int]
     OUTCOMES_ONLY_FIELD_NUMBER: _ClassVar[int]
     TOP_CONCEPTS_FIELD_NUMBER: _ClassVar[int]
@@ -372,6 +407,7 @@ class RunStarted(_message.Message):
     BEAM_WIDTH_FIELD_NUMBER: _ClassVar[int]
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     TASK_IDS_FIELD_NUMBER: _ClassVar[int]
+    OBSTACLES_FIELD_NUMBER: _ClassVar[int]
     seed: int
     outcomes_only: bool
     top_concepts: int
@@ -379,7 +415,8 @@ class RunStarted(_message.Message):
     beam_width: int
     threshold: float
     task_ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    obstacles: _containers.ScalarMap[str, str]
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class TaskCheck(_message.Message):
     __slots__ = ("task", "problem", "reference_suspect")
@@ -453,20 +490,22 @@ class Solution(_message.Message):
     def __init__(self, code: _Optional[str] = ..., program: _Optional[str] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., intended: _Optional[str] = ..., beam: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ...) -> None: ...
 
 class Attempt(_message.Message):
-    __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution")
+    __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution", "why_no_solution")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
     MAPPING_FIELD_NUMBER: _ClassVar[int]
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_FIELD_NUMBER: _ClassVar[int]
+    WHY_NO_SOLUTION_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     task_id: str
     history: str
     mapping: Mapping
     prediction: Prediction
     solution: Solution
-    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., history: _Optional[str] = ..., mapping: _Optional[_Union[Mapping, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., solution: _Optional[_Union[Solution, _Mapping]] = ...) -> None: ...
+    why_no_solution: str
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., history: _Optional[str] = ..., mapping: _Optional[_Union[Mapping, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., solution: _Optional[_Union[Solution, _Mapping]] = ..., why_no_solution: _Optional[str] = ...) -> None: ...
 
 class AttemptsRequested(_message.Message):
     __slots__ = ("attempts",)

@@ -1,0 +1,3 @@
+from cohortsim.cli.app import main
+
+main()

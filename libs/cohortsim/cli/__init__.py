@@ -1,0 +1,1 @@
+"""The `cohortsim` command. Each subcommand calls one exported function and prints what it returns."""

@@ -1,0 +1,127 @@
+"""Short summaries for the terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.syntax import Syntax
+from rich.table import Table
+
+from cohortsim.cli.terminal import printable, stderr, stdout
+
+if TYPE_CHECKING:
+    from cohortsim.embedded.evaluate import Evaluation
+    from cohortsim.evaluation.scores import Estimate, Scores
+    from cohortsim.report.outputs import Simulation
+    from cohortsim.sample.tour import Demo
+
+MOST_TASKS = 15
+
+
+def simulation(done: "Simulation") -> None:
+    summary = done.summary
+    _warn(summary.warnings)
+    hardest = sorted(summary.tasks, key=lambda task: task.expected_pass_rate)[:MOST_TASKS]
+    _table(
+        f"Pass rates on the {MOST_TASKS} hardest tasks"
+        if len(summary.tasks) > MOST_TASKS
+        else "Pass rates, hardest task first",
+        ["task", "attempts", "verified", "expected", "95% interval", "simulated"],
+        (
+            [
+                task.task_id + (" (new)" if task.new else ""),
+                str(task.attempts),
+                str(task.verified),
+                f"{task.expected_pass_rate:.0%}",
+                "{:.0%} to {:.0%}".format(*task.interval),
+                f"{task.simulated_pass_rate:.0%}",
+            ]
+            for task in hardest
+        ),
+    )
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in summary.verdicts.items())
+    stdout.print(f"{summary.attempts} attempts by {summary.students} students: {verdicts or 'none'}.")
+    stdout.print(f"{summary.verified} verified by execution; {summary.missed} missed the sampled verdict.")
+    stdout.print(f"Results: {done.folder / 'results.jsonl'}", soft_wrap=True)
+
+
+def evaluation(done: "Evaluation", folder: Path) -> None:
+    _warn(done.warnings)
+    _scores("Known tasks", done.known_tasks)
+    _scores("New tasks", done.new_tasks)
+    stdout.print(f"Every figure, with its interval: {folder / 'summary.json'}", soft_wrap=True)
+
+
+def demo(shown: "Demo") -> None:
+    stdout.print("The sample course is model-written and synthetic: no real student is in it.\n")
+    simulation(shown.simulation)
+    prototype, failure = shown.prototype, shown.failure
+    by_level = sorted(prototype.mastery, key=lambda state: state.level)
+    stdout.rule(f"The prototype of student {prototype.student_id}")
+    _table(
+        f"{len(prototype.records)} records, {len(by_level)} concepts, {len(prototype.edges)} edges",
+        ["weakest and strongest concepts", "mastery"],
+        ([state.concept, state.summary] for state in [*by_level[:4], *by_level[-2:]]),
+        figures=False,
+    )
+    stdout.print(f"Next task: {failure.task_id}, with a {failure.p_correct:.0%} chance of passing.")
+    stdout.print(f"Predicted mistake: {failure.behavior}\n")
+    stdout.print(Syntax(failure.code or "", "python", theme="ansi_dark", line_numbers=True))
+    ran = f"Executed: {failure.verdict}, failing {', '.join(failure.failed_tests)}."
+    stdout.print(f"\n{ran if failure.verified else failure.note}")
+
+
+def _scores(setting: str, scores: "Scores") -> None:
+    stdout.rule(f"{setting}: {scores.targets} first attempts, {scores.verified} verified")
+    _estimates("Pass or fail", scores.outcomes)
+    _estimates("Programs", scores.programs)
+    mix = scores.verdict_mix
+    _table(
+        f"Verdict mix: distance {_figure(mix.distance, interval=True)}",
+        ["", *mix.real],
+        (
+            [name, *(f"{share:.0%}" for share in shares.values())]
+            for name, shares in (("simulated", mix.simulated), ("real", mix.real))
+        ),
+    )
+    _table(
+        "Pass rate by ability quartile, weakest first",
+        ["", *(f"Q{number}" for number, _ in enumerate(scores.ability_quartiles, 1))],
+        [
+            ["simulated", *(f"{quartile.simulated_pass_rate:.0%}" for quartile in scores.ability_quartiles)],
+            ["real", *(f"{quartile.real_pass_rate:.0%}" for quartile in scores.ability_quartiles)],
+        ],
+    )
+
+
+def _estimates(title: str, methods: Mapping[str, Mapping[str, "Estimate"]]) -> None:
+    """Only the first method, ours, shows its intervals."""
+    rows = (
+        [name.replace("_", " "), *(_figure(estimate, interval=place == 0) for estimate in figures.values())]
+        for place, (name, figures) in enumerate(methods.items())
+    )
+    _table(title, ["", *(metric.replace("_", " ") for metric in next(iter(methods.values()), ()))], rows)
+
+
+def _figure(estimate: "Estimate", interval: bool) -> str:
+    if estimate.value is None or estimate.interval is None:
+        return "n/a"
+    return f"{estimate.value:.3f}" + (" {:.2f}-{:.2f}".format(*estimate.interval) if interval else "")
+
+
+def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], figures: bool = True) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for place, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if place and figures else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    if table.row_count:
+        stdout.print(title, style="bold")
+        stdout.print(table)
+        stdout.print()
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        stderr.print(f"warning: {printable(warning)}", style="yellow")

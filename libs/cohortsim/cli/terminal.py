@@ -1,0 +1,72 @@
+"""What every command does around its work: logs, traces, progress bars and errors."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import typer
+from pydantic import ValidationError
+from rich import progress as bars
+from rich.console import Console
+
+from cohortsim.errors import CohortsimError, InputError
+from cohortsim.events.consumer import Progress
+from cohortsim.settings import Settings
+from cohortsim.telemetry.logs import log_to_stderr
+from cohortsim.telemetry.spans import export_if_configured
+
+STEPS = {
+    "graph": "Building prototypes",
+    "mapping": "Mapping concepts",
+    "prediction": "Predicting outcomes",
+    "refinement": "Writing programs",
+    "judging": "Running tests",
+    "splits": "Evaluating",
+}
+
+# Users' text is never read as markup.
+stdout = Console(markup=False, highlight=False, emoji=False)
+stderr = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+
+def printable(text: str) -> str:
+    """Users' text, without the control characters that would drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
+
+
+@contextmanager
+def command() -> Iterator[Progress]:
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        _fail(f"COHORTSIM_{str(fault['loc'][0]).upper()}: {fault['msg']}", 2)
+    log_to_stderr(settings.log_level, settings.log_json)
+    export_if_configured()
+    try:
+        with _progress_bars() as progress:
+            yield progress
+    except (CohortsimError, OSError, sqlite3.OperationalError) as error:
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    stderr.print(f"error: {printable(message)}", style="red")
+    raise typer.Exit(status)
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Progress]:
+    columns = bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn()
+    with bars.Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as shown:
+        rows: dict[bool, bars.TaskID] = {}
+
+        def report(step: str, done: int, total: int) -> None:
+            outer = step == "splits"
+            if outer not in rows:
+                rows[outer] = shown.add_task("")
+            shown.update(rows[outer], description=STEPS[step.partition(".")[0]], completed=done, total=total)
+
+        yield report

@@ -1,0 +1,1 @@
+"""Measures a simulator on held-out students."""

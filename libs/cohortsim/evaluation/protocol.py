@@ -1,0 +1,56 @@
+"""Which records are hidden, and which of them must be predicted."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+
+from cohortsim.course.model import Course, Target, first_attempts
+from cohortsim.v1.course_pb2 import Submission
+
+FOLDS = 3
+FEWEST_TASKS = 8
+KNOWN_PERCENT = 60
+UNGROUPED_PARTS = 5
+
+
+@dataclass(frozen=True)
+class Split:
+    visible: Course
+    truth: dict[Target, Submission]
+
+
+def known_tasks(course: Course) -> Iterator[Split]:
+    """Each fold's students keep the start of their history; their later first attempts are the targets."""
+    for fold in range(FOLDS):
+        histories = dict(course.histories)
+        truth: dict[Target, Submission] = {}
+        for student in sorted(course.histories)[fold::FOLDS]:
+            history = course.histories[student]
+            firsts = list(first_attempts(history).values())
+            if len(firsts) >= FEWEST_TASKS:
+                later = firsts[len(firsts) * KNOWN_PERCENT // 100 :]
+                histories[student] = history[: history.index(later[0])]
+                truth |= {Target(student, first.task_id): first for first in later}
+        if truth:
+            yield Split(replace(course, histories=histories), truth)
+
+
+def new_tasks(course: Course) -> Iterator[Split]:
+    """The same targets, one group at a time, with nobody's records on that group's tasks."""
+    for split in known_tasks(course):
+        for hidden in _groups(course):
+            if truth := {target: real for target, real in split.truth.items() if target.task_id in hidden}:
+                yield Split(without_records(split.visible, hidden), truth)
+
+
+def without_records(course: Course, hidden: Set[str]) -> Course:
+    histories = {
+        s: [sub for sub in history if sub.task_id not in hidden] for s, history in course.histories.items()
+    }
+    return replace(course, histories=histories)
+
+
+def _groups(course: Course) -> list[set[str]]:
+    names = sorted({task.group for task in course.tasks.values()})
+    if len(names) > 1:
+        return [{task.task_id for task in course.tasks.values() if task.group == name} for name in names]
+    return [set(sorted(course.tasks)[part::UNGROUPED_PARTS]) for part in range(UNGROUPED_PARTS)]

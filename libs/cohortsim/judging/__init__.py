@@ -1,0 +1,1 @@
+"""Runs programs against their tests, and says what happened."""

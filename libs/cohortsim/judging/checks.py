@@ -1,0 +1,48 @@
+"""Checks that a task's tests can be trusted before any verdict rests on them."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from cohortsim.course.verdicts import Verdict
+from cohortsim.events.envelope import Scope
+from cohortsim.judging.executor import Bench, Executor, Trial
+from cohortsim.v1.course_pb2 import Task
+from cohortsim.v1.events_pb2 import TaskCheck
+
+# How many accepted programs are tried. If most of them fail, these are not the tests that accepted them.
+WITNESSES = 5
+
+
+async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Sequence[str]) -> TaskCheck:
+    """`accepted` holds programs that the history calls correct, from different students."""
+    if not task.tests:
+        return TaskCheck(problem="it has no tests")
+    if task.language != "python" and any(test.call for test in task.tests):
+        return TaskCheck(problem="only Python tasks can have `call` tests")
+    task = deepcopy(task)
+    if task.reference_solution:
+        [reference] = (await executor.execute(scope, [Trial(Bench(task), task.reference_solution)])).values()
+        if reference.verdict != Verdict.CORRECT:
+            return TaskCheck(
+                problem=f"its reference solution gets {reference.verdict}", reference_suspect=True
+            )
+        for test, output in zip(task.tests, reference.outputs, strict=False):
+            if not test.HasField("expected_output"):
+                test.expected_output = output
+    if not all(test.HasField("expected_output") for test in task.tests):
+        return TaskCheck(problem="it has a test with no expected output, and no reference solution")
+
+    bench = Bench(task)
+    witnesses = await executor.execute(scope, (Trial(bench, code) for code in accepted[:WITNESSES]))
+    rejected = sum(executed.verdict != Verdict.CORRECT for executed in witnesses.values())
+    if 2 * rejected > len(witnesses):
+        problem = (
+            f"its tests reject {rejected} of {len(witnesses)} submissions that the history calls correct"
+        )
+        return TaskCheck(problem=problem, reference_suspect=True)
+    return TaskCheck(task=task)
+
+
+def benches(checks: dict[str, TaskCheck]) -> dict[str, Bench]:
+    """The tasks on which programs can be verified."""
+    return {name: Bench(check.task) for name, check in checks.items() if not check.problem}

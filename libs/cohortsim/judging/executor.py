@@ -1,0 +1,117 @@
+"""Executes each distinct program once. Every execution is an event, so it is never paid for again."""
+
+import asyncio
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from cohortsim.digests import code_digest, digest
+from cohortsim.errors import SandboxError
+from cohortsim.events.envelope import Scope
+from cohortsim.events.facts import Facts
+from cohortsim.judging.grading import grade
+from cohortsim.judging.sandbox.jobs import Case, Job, Report
+from cohortsim.languages import LANGUAGES
+from cohortsim.v1.course_pb2 import Task, Test
+from cohortsim.v1.events_pb2 import ProgramExecuted
+
+MIN_OUTPUT_BYTES = 1 << 20
+SANDBOX_REMEDY = (
+    "it needs Linux 5.13 or later with Landlock enabled, and libseccomp (on macOS or Windows, use a Linux VM)"
+)
+
+
+class Runner(Protocol):
+    async def run(self, job: Job) -> Report: ...
+
+
+class Bench:
+    """A task, ready to have programs tried on it."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self._language = LANGUAGES[task.language]
+        self._recipe = self._language.recipe(task)
+
+    @cached_property
+    def _name(self) -> str:
+        task = self.task
+        rules = task.task_id, task.comparison, task.cpu_seconds, task.memory_mb, self._recipe, sys.version
+        return digest(code_digest("judging"), repr(rules), *task.tests)
+
+    def subject(self, program: str) -> str:
+        return digest(self._name, program)
+
+    def job(self, program: str) -> Job:
+        task, recipe = self.task, self._recipe
+        return Job(
+            program=program,
+            source=recipe.source,
+            build=recipe.build,
+            run=recipe.run,
+            readable=recipe.readable,
+            cases=[Case(test.input, test.call) for test in task.tests],
+            cpu_seconds=task.cpu_seconds,
+            memory_mb=task.memory_mb,
+            output_bytes=max(MIN_OUTPUT_BYTES, *(4 * len(test.expected_output) for test in task.tests)),
+            passes=2 if self._language.may_vary.search(program) else 1,
+        )
+
+
+class Trial(NamedTuple):
+    bench: Bench
+    program: str
+
+    @property
+    def subject(self) -> str:
+        return self.bench.subject(self.program)
+
+
+class Executor:
+    def __init__(self, facts: Facts, sandbox: Runner) -> None:
+        self._facts = facts
+        self._sandbox = sandbox
+        self._obstacles: dict[str, str] = {}
+
+    async def execute(self, scope: Scope, trials: Iterable[Trial]) -> dict[Trial, ProgramExecuted]:
+        distinct = list(dict.fromkeys(trials))
+        results = await asyncio.gather(
+            *(self._once(scope.whole_course, t) for t in distinct), return_exceptions=True
+        )
+        executed = {}
+        for trial, result in zip(distinct, results, strict=True):
+            if isinstance(result, BaseException):  # Raised only now, so that the others are on record.
+                raise result
+            executed[trial] = result
+        return executed
+
+    async def obstacle(self, language: str) -> str:
+        """Why this machine cannot execute a language, and how to fix that; empty if it can."""
+        if language not in self._obstacles:
+            self._obstacles[language] = await self._probe(language)
+        return self._obstacles[language]
+
+    async def _once(self, course: Scope, trial: Trial) -> ProgramExecuted:
+        subject, task = trial.subject, trial.bench.task
+        if recorded := self._facts.find(ProgramExecuted, course, subject):
+            return recorded
+        executed = grade(task, await self._sandbox.run(trial.bench.job(trial.program)))
+        executed.task_id, executed.program = task.task_id, trial.program
+        self._facts.record([course.event(executed, subject)])
+        return executed
+
+    async def _probe(self, language: str) -> str:
+        if language not in LANGUAGES:
+            return f"cohortsim cannot write or run {language} programs"
+        task = Task(language=language, tests=[Test()], cpu_seconds=10, memory_mb=512)
+        try:
+            report = await self._sandbox.run(Bench(task).job(LANGUAGES[language].probe))
+        except FileNotFoundError as missing:
+            return str(missing)
+        except SandboxError as fault:
+            return f"the sandbox does not work here ({fault}); {SANDBOX_REMEDY}"
+        if not report.passes or report.passes[0][0].output != "ok\n":
+            said = report.build.output.strip().partition("\n")[0]
+            return f"a trivial {language} program fails in the sandbox ({said}); reinstall its compiler"
+        return ""

@@ -1,0 +1,1 @@
+"""The only place where students' or generated code runs."""

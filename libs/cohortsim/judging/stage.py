@@ -1,0 +1,112 @@
+"""The judging stage's handlers."""
+
+import asyncio
+from dataclasses import dataclass
+
+from cohortsim.course.model import accepted_programs
+from cohortsim.course.verdicts import Verdict, fulfils
+from cohortsim.events.consumer import Handler
+from cohortsim.events.envelope import Scope
+from cohortsim.events.facts import Facts
+from cohortsim.judging.checks import benches, check_task
+from cohortsim.judging.executor import Executor, Trial
+from cohortsim.prediction.behavior import describe
+from cohortsim.v1.events_pb2 import (
+    Attempt,
+    AttemptsJudged,
+    Event,
+    Judgement,
+    ProgramExecuted,
+    RunStarted,
+    SolutionsRefined,
+    TaskCheck,
+    TasksChecked,
+)
+
+
+@dataclass(frozen=True)
+class JudgingStage:
+    facts: Facts
+    executor: Executor
+
+    def handlers(self) -> list[Handler]:
+        return [
+            Handler("judging.check", RunStarted, self.check),
+            Handler("judging.judge", SolutionsRefined, self.judge),
+        ]
+
+    async def check(self, event: Event, run: RunStarted) -> list[Event]:
+        scope = Scope.of(event)
+        if run.outcomes_only:
+            return [scope.event(TasksChecked())]
+        course = self.facts.course(scope)
+        accepted = accepted_programs(course)
+        tasks = [course.tasks[name] for name in run.task_ids]
+        blocked = {
+            t.task_id: TaskCheck(problem=run.obstacles[t.language])
+            for t in tasks
+            if t.language in run.obstacles
+        }
+        runnable = [task for task in tasks if task.task_id not in blocked]
+        results = await asyncio.gather(
+            *(check_task(self.executor, scope, t, accepted[t.task_id]) for t in runnable)
+        )
+        checks = {task.task_id: check for task, check in zip(runnable, results, strict=True)}
+        warnings = [
+            *(f"Programs are not verified: {obstacle}." for obstacle in sorted(set(run.obstacles.values()))),
+            *(
+                f"Task {name} is not verified: {check.problem}."
+                for name, check in checks.items()
+                if check.problem
+            ),
+        ]
+        return [scope.event(TasksChecked(tasks=blocked | checks, warnings=warnings))]
+
+    async def judge(self, event: Event, refined: SolutionsRefined) -> list[Event]:
+        scope = Scope.of(event)
+        checks = dict(self.facts.need(TasksChecked, scope).tasks)
+        ready = benches(checks)
+        trials = [
+            Trial(ready[a.task_id], a.solution.program)
+            if a.task_id in ready and a.HasField("solution")
+            else None
+            for a in refined.attempts
+        ]
+        executed = await self.executor.execute(scope, filter(None, trials))
+        judgements = [
+            _judgement(attempt, checks.get(attempt.task_id), executed[trial] if trial else None)
+            for attempt, trial in zip(refined.attempts, trials, strict=True)
+        ]
+        return [scope.event(AttemptsJudged(judgements=judgements), event.subject)]
+
+
+def _judgement(attempt: Attempt, check: TaskCheck | None, executed: ProgramExecuted | None) -> Judgement:
+    prediction, solution = attempt.prediction, attempt.solution
+    row = Judgement(
+        student_id=attempt.student_id,
+        task_id=attempt.task_id,
+        p_correct=prediction.p_correct,
+        verdict=prediction.verdict,
+        sampled_verdict=prediction.verdict,
+        behavior=solution.behavior or prediction.behavior,
+        concepts=dict.fromkeys([*solution.concepts, *(state.concept for state in attempt.mapping.concepts)]),
+    )
+    if check is None:
+        row.note = "No code: only outcomes were asked for."
+    elif not attempt.HasField("solution"):
+        row.note = f"No code: {attempt.why_no_solution}."
+    elif executed is None:
+        row.code, row.note = solution.code, f"Not executed: {check.problem}."
+        if not fulfils(solution.intended, prediction.verdict):
+            row.verdict = solution.intended
+    else:
+        row.code, row.verdict, row.verified = solution.code, executed.verdict, executed.stable
+        row.failed_tests.extend(executed.failed_tests)
+        if not executed.stable:
+            row.note = "Executed, but its verdict can change from run to run."
+    # A mistake that turned out to be harmless is not what happened.
+    if not fulfils(row.verdict, prediction.verdict) and (
+        row.verdict == Verdict.CORRECT or not solution.behavior
+    ):
+        row.behavior = describe(row.verdict, attempt.mapping)
+    return row

@@ -1,0 +1,79 @@
+"""Reduces a program to its skeleton: canonical layout, no comments, and numbered slots for names."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cohortsim.languages.language import Language
+from cohortsim.languages.printer import UnprintableError
+from cohortsim.languages.trees import Edit, edited, text, walk
+from cohortsim.v1.course_pb2 import Task
+
+SLOT = re.compile(r"\bV(\d+)_\b")
+NAME = re.compile(r"[^\W\d]\w*")
+# A name that plays several roles takes the first.
+ROLES = (
+    *("constant", "function", "parameter", "array", "character", "counter", "item"),
+    *("input", "result", "total", "count", "variable"),
+)
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    text: str
+    # Slot by slot.
+    names: tuple[str, ...]
+    roles: tuple[str, ...]
+
+
+@lru_cache(maxsize=50_000)
+def tidy(language: Language, code: str) -> str | None:
+    """The program in canonical layout, or None if it cannot be parsed."""
+    root = language.parse(code)
+    if root.has_error or not root.named_child_count:
+        return None
+    try:
+        return language.printer().print(root)
+    except (UnprintableError, RecursionError):
+        return None
+
+
+def fixed_names(task: Task) -> frozenset[str]:
+    """Names that the task dictates."""
+    in_tests = (name for test in task.tests for name in NAME.findall(test.call))
+    called = re.findall(r"(\w+)\(", task.statement) if task.language == "python" else []
+    return frozenset({"main", *in_tests, *called})
+
+
+@lru_cache(maxsize=50_000)
+def skeleton(language: Language, code: str, fixed: frozenset[str]) -> Skeleton | None:
+    program = tidy(language, code)
+    if program is None or SLOT.search(program):
+        return None
+    root = language.parse(program)
+    captured = language.captures("names", root)
+
+    def named(capture: str) -> set[str]:
+        return {text(node) for node in captured.get(capture, ())}
+
+    roles = {name: role for role in reversed(ROLES) for name in named(role)}
+    renamed = roles.keys() - fixed - named("fixed")
+    members = {node.start_byte for node in captured.get("member", ())}
+    slots: dict[str, str] = {}
+
+    def slot(name: str) -> str:
+        return slots.setdefault(name, f"V{len(slots)}_") if name in renamed else name
+
+    edits = []
+    for node in walk(root):
+        if node.type == "identifier" and node.start_byte not in members:
+            edits.append(Edit.of(node, slot(text(node))))
+        elif node.type == "preproc_arg":
+            edits.append(Edit.of(node, re.sub(r"\".*\"|'.*'|\w+", lambda word: slot(word[0]), text(node))))
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in slots:
+        seen[roles[name]] += 1
+        numbered.append(f"{roles[name]} {seen[roles[name]]}")
+    return Skeleton(edited(program, edits), tuple(slots), tuple(numbered))

@@ -1,0 +1,1 @@
+"""The embedding model and the vector index, behind the interfaces that stages use."""

@@ -1,0 +1,22 @@
+"""What stages need of embeddings and vector search."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a text, whatever else is in the batch."""
+
+
+class VectorIndex(Protocol):
+    def rank(self, collection: str, items: Vectors, queries: Vectors) -> list[list[int]]:
+        """For each query, every item's index, nearest first. Ties go to the lower index."""

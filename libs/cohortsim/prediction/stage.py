@@ -1,0 +1,69 @@
+"""The prediction stage's handlers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cohortsim.course.verdicts import FAILURES, Verdict
+from cohortsim.draws import keys, uniform
+from cohortsim.events.consumer import Handler
+from cohortsim.events.envelope import Scope
+from cohortsim.events.facts import Facts
+from cohortsim.prediction.behavior import describe
+from cohortsim.prediction.episodes import Episodes
+from cohortsim.prediction.fit import fit_course
+from cohortsim.prediction.learners import Learners, Model
+from cohortsim.v1.events_pb2 import (
+    BehaviorsPredicted,
+    CourseFitted,
+    Event,
+    GraphFitted,
+    HistorySealed,
+    Prediction,
+    PrototypeBuilt,
+    RunStarted,
+    TasksMapped,
+)
+
+
+@dataclass(frozen=True)
+class PredictionStage:
+    facts: Facts
+
+    def handlers(self) -> list[Handler]:
+        return [
+            Handler("prediction.fit", GraphFitted, self.fit),
+            Handler("prediction.predict", TasksMapped, self.predict),
+        ]
+
+    async def fit(self, event: Event, graph: GraphFitted) -> list[Event]:
+        scope = Scope.of(event)
+        histories = self.facts.need(HistorySealed, scope).histories
+        prototypes = [
+            self.facts.need(PrototypeBuilt, scope, histories[student]) for student in sorted(histories)
+        ]
+        return [scope.event(fit_course(graph, self.facts.tasks(scope), prototypes))]
+
+    async def predict(self, event: Event, mapped: TasksMapped) -> list[Event]:
+        scope, attempts = Scope.of(event), mapped.attempts
+        seed = self.facts.need(RunStarted, scope).seed
+        model = Model.of(self.facts.need(CourseFitted, scope.whole_snapshot))
+        histories, who = np.unique([attempt.history for attempt in attempts], return_inverse=True)
+        prototypes = [self.facts.need(PrototypeBuilt, scope.whole_snapshot, str(name)) for name in histories]
+        learners = Learners(model, len(prototypes))
+        for _, episodes in Episodes.of(prototypes, model.tasks, model.concepts).steps():
+            learners.update(episodes)
+
+        task = np.array([model.tasks[attempt.task_id] for attempt in attempts])
+        counters = keys(a.student_id for a in attempts), keys(f"task {a.task_id}" for a in attempts)
+        chances = learners.predict(who, task).round(4)
+        passes = uniform(seed, "pass", *counters) < chances
+        below = (
+            learners.failure_mix(who, task).cumsum(axis=1)[:, :-1]
+            < uniform(seed, "failure", *counters)[:, None]
+        )
+        for attempt, chance, passed, kind in zip(attempts, chances, passes, below.sum(axis=1), strict=True):
+            verdict = Verdict.CORRECT if passed else FAILURES[kind]
+            behavior = describe(verdict, attempt.mapping)
+            attempt.prediction.CopyFrom(Prediction(p_correct=chance, verdict=verdict, behavior=behavior))
+        return [scope.event(BehaviorsPredicted(attempts=attempts), event.subject)]

@@ -1,0 +1,95 @@
+"""Every way in which a skeleton could go wrong: from the catalogue, and from what the class has done."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from tree_sitter import Node
+
+from cohortsim.course.verdicts import Verdict
+from cohortsim.languages.language import Language
+from cohortsim.languages.skeletons import tidy
+from cohortsim.languages.trees import Edit, edited, walk
+from cohortsim.refinement.patterns import apply
+from cohortsim.v1.course_pb2 import Task
+from cohortsim.v1.events_pb2 import MaterialsGathered
+
+# What one student's sighting adds to a mistake's weight, on this task and on another.
+SEEN_HERE, SEEN_ELSEWHERE = 4.0, 0.5
+
+
+@dataclass(frozen=True)
+class Option:
+    """One mistake, and the places where it could be made."""
+
+    id: str
+    verdict: str
+    weight: float
+    concepts: tuple[str, ...]
+    sites: list[list[Edit]]
+    says: str = ""
+
+
+def options(language: Language, task: Task, skeleton: str, materials: MaterialsGathered) -> list[Option]:
+    root = language.parse(skeleton)
+    return [
+        o for o in (*_catalogued(language, task, root, materials), *_mined(task, root, materials)) if o.sites
+    ]
+
+
+def commit(language: Language, skeleton: str, option: Option, site: int) -> tuple[str, str]:
+    """The skeleton with the mistake in it, and the mistake in words."""
+    wrong = edited(skeleton, option.sites[site])
+    # Printing afresh would repair a slip of indentation, which the grammar forgives.
+    if not (language.name == "python" and option.verdict == Verdict.COMPILE_ERROR):
+        wrong = tidy(language, wrong) or wrong
+    return wrong, f"{option.says or _first_change(skeleton, wrong)}."
+
+
+def _catalogued(language: Language, task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:
+    for known in language.mistakes:
+        if known.flags.search(" ".join(task.compile_flags)):
+            weight = known.weight + materials.symptoms.get(known.id, 0)
+            yield Option(known.id, known.verdict, weight, known.concepts, list(known.sites(root)), known.says)
+
+
+def _mined(task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:
+    by_kind: dict[str, list[Node]] = defaultdict(list)
+    for node in walk(root):
+        by_kind[node.type].append(node)
+    for mistake in materials.mistakes:
+        if mistake.language != task.language:
+            continue
+        edits = apply(mistake.right, mistake.wrong, by_kind[mistake.right.kind])
+        if sites := [[edit] for edit in edits if edit.text or _has_company(root, edit)]:
+            weights: dict[str, float] = defaultdict(float)
+            for seen in mistake.sightings:
+                weights[seen.verdict] += seen.students * (
+                    SEEN_HERE if seen.task_id == task.task_id else SEEN_ELSEWHERE
+                )
+            verdict = max(weights, key=weights.__getitem__)
+            yield Option(mistake.id, verdict, weights[verdict], tuple(mistake.concepts), sites)
+
+
+def _has_company(root: Node, deletion: Edit) -> bool:
+    """Deleting the whole body of a loop or a branch is not a mistake that people make."""
+    node = root.named_descendant_for_byte_range(deletion.start, deletion.end)
+    while node and node.parent and node.parent.byte_range == node.byte_range:
+        node = node.parent
+    if node is None or node.parent is None:
+        return False
+    in_block = (
+        node.parent.type in ("module", "block", "compound_statement") and node.parent.named_child_count > 1
+    )
+    return in_block or node.type.endswith("clause")
+
+
+def _first_change(right: str, wrong: str) -> str:
+    ours, theirs = ([line.strip(" {") for line in code.splitlines()] for code in (right, wrong))
+    for change, i, _, j, _ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        if change == "delete":
+            return f"Leaves out `{ours[i].strip('} ') or ours[min(i + 1, len(ours) - 1)]}`"
+        if change == "replace":
+            return f"Writes `{theirs[j]}` instead of `{ours[i]}`"
+    return "Repeats a mistake seen in the class"

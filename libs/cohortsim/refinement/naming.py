@@ -1,0 +1,91 @@
+"""Fills a skeleton's slots with the names that this student would choose."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import lru_cache
+from itertools import chain, count
+
+from cohortsim.languages.language import Language
+from cohortsim.languages.skeletons import NAME, SLOT
+from cohortsim.languages.trees import text, walk
+from cohortsim.v1.events_pb2 import Shares, Slot
+
+# How much each source counts, against the class's share of a name for that role on that task.
+DONOR, OWN, OWN_IN_ANY_ROLE = 0.35, 0.7, 0.15
+STOCK = {
+    "constant": ("MAX", "SIZE", "DIM"),
+    "function": ("helper", "solve", "compute"),
+    "array": ("values", "v", "s"),
+    "character": ("c", "ch"),
+    "counter": ("i", "j", "k"),
+    "item": ("x", "item"),
+    "input": ("n", "m", "num"),
+    "result": ("result", "res"),
+    "total": ("total", "acc"),
+    "count": ("count", "k"),
+}
+
+
+def choose_names(
+    language: Language,
+    skeleton: str,
+    slots: Sequence[Slot],
+    own: Mapping[str, Mapping[str, float]],
+    usual: Mapping[str, Shares],
+    dictated: Set[str],
+    avoid: Set[str] = frozenset(),
+) -> dict[int, str]:
+    """A distinct name for each slot, none of which means anything else in this program."""
+    numbers, other_names = _contents(language, skeleton)
+    described = {
+        number: slots[number] if number < len(slots) else Slot(role="variable 1") for number in numbers
+    }
+    familiar = {name for names in own.values() for name in names}
+    scores: dict[tuple[int, str], float] = defaultdict(float)
+    for number, slot in described.items():
+        shares = usual[slot.role].shares if slot.role in usual else {}
+        for name, share in chain(shares.items(), [(slot.name, DONOR)] if slot.name else []):
+            scores[number, name] += share + OWN_IN_ANY_ROLE * (name in familiar)
+        # A student's usual parameter or function name says little about a new task's.
+        if not slot.role.startswith(("function", "parameter")):
+            for name, share in own.get(slot.role, {}).items():
+                scores[number, name] += OWN * share
+
+    chosen: dict[int, str] = {}
+    taken = {*other_names, *dictated, *avoid}
+    stock = (
+        (number, name)
+        for number, slot in described.items()
+        for name in _stock(slot, len(taken) + len(numbers))
+    )
+    for number, name in chain(sorted(scores, key=lambda pair: (-scores[pair], pair)), stock):
+        if len(chosen) == len(numbers):
+            break
+        if number not in chosen and name not in taken and is_usable(language, name):
+            chosen[number] = name
+            taken.add(name)
+    return chosen
+
+
+@lru_cache(maxsize=20_000)
+def is_usable(language: Language, name: str) -> bool:
+    return name.isascii() and name.isidentifier() and not language.reserved.fullmatch(name)
+
+
+def renamed(code: str, names: Mapping[int, str]) -> str:
+    return SLOT.sub(lambda slot: names.get(int(slot[1]), "x"), code)
+
+
+def _stock(slot: Slot, spare: int) -> Iterator[str]:
+    names = STOCK.get(slot.role.split()[0], ("aux", "temp", "value"))
+    return chain(names, (f"{names[0]}{number}" for number, _ in zip(count(2), range(spare))))
+
+
+@lru_cache(maxsize=20_000)
+def _contents(language: Language, skeleton: str) -> tuple[list[int], frozenset[str]]:
+    """The skeleton's slots, and the names that it spells out."""
+    spelled = (
+        node for node in walk(language.parse(skeleton)) if node.type.endswith(("identifier", "preproc_arg"))
+    )
+    names = frozenset(name for node in spelled for name in NAME.findall(text(node)))
+    return sorted(set(map(int, SLOT.findall(skeleton)))), names

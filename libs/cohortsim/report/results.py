@@ -1,0 +1,50 @@
+"""results.jsonl: one row for each simulated attempt."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from cohortsim.course.verdicts import Verdict
+from cohortsim.v1.events_pb2 import Judgement
+
+
+class Result(BaseModel, frozen=True):
+    student_id: str
+    task_id: str
+    p_correct: float
+    verdict: Verdict
+    failed_tests: list[str]
+    behavior: str
+    concepts: list[str]
+    code: str | None
+    verified: bool
+    note: str | None
+
+    @classmethod
+    def of(cls, row: Judgement) -> Self:
+        return cls(
+            student_id=row.student_id,
+            task_id=row.task_id,
+            p_correct=row.p_correct,
+            verdict=Verdict(row.verdict),
+            failed_tests=row.failed_tests[:],
+            behavior=row.behavior,
+            concepts=row.concepts[:],
+            code=row.code if row.HasField("code") else None,
+            verified=row.verified,
+            note=row.note or None,
+        )
+
+
+def write_results(path: Path, rows: Iterable[Judgement]) -> None:
+    write_whole(path, (Result.of(row).model_dump_json(ensure_ascii=True) for row in rows))
+
+
+def write_whole(path: Path, lines: Iterable[str]) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    partial.replace(path)

@@ -1,0 +1,1 @@
+"""A small course, model-written and synthetic, that shows the product working."""

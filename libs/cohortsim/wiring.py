@@ -1,0 +1,45 @@
+"""The one place where stages meet their adapters."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from cohortsim.digests import code_digest, digest
+from cohortsim.events.consumer import Handler
+from cohortsim.events.facts import Facts
+from cohortsim.events.log import Log
+from cohortsim.graph.stage import GraphStage
+from cohortsim.judging.executor import Executor
+from cohortsim.judging.sandbox.pool import Sandbox
+from cohortsim.judging.stage import JudgingStage
+from cohortsim.mapping.stage import MappingStage
+from cohortsim.models.embeddings import MiniLm
+from cohortsim.models.qdrant import QdrantIndex
+from cohortsim.prediction.stage import PredictionStage
+from cohortsim.refinement.stage import RefinementStage
+from cohortsim.settings import Settings
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    facts: Facts
+    executor: Executor
+    handlers: list[Handler]
+    # Names everything, other than its input, that a result depends on.
+    method: str
+
+
+@contextmanager
+def pipeline(log: Log, settings: Settings) -> Iterator[Pipeline]:
+    with closing(Sandbox(settings.workers)) as sandbox:
+        facts, embedder = Facts(log), MiniLm(settings.cache_dir)
+        executor = Executor(facts, sandbox)
+        stages = (
+            GraphStage(facts, embedder),
+            MappingStage(facts, embedder, QdrantIndex()),
+            PredictionStage(facts),
+            RefinementStage(facts, executor),
+            JudgingStage(facts, executor),
+        )
+        handlers = [handler for stage in stages for handler in stage.handlers()]
+        yield Pipeline(facts, executor, handlers, digest(code_digest("."), embedder.name))
