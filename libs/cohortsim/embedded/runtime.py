@@ -59,7 +59,7 @@ class Runtime:
         if not -(2**63) <= seed < 2**63:
             raise InputError("the seed must fit in 64 bits")
         settings, tasks = self.settings, self.pipeline.facts.tasks(snapshot)
-        task_ids = sorted({target.task_id for target in targets})
+        task_ids = sorted({task for _, task in targets})
         languages = () if outcomes_only else sorted({tasks[name].language for name in task_ids})
         obstacles = {language: _wait_for(self.pipeline.executor.obstacle(language)) for language in languages}
         started = RunStarted(

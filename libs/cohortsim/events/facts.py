@@ -23,7 +23,7 @@ class Facts:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._cached: Callable[[type[Message], Scope, str], Message] = lru_cache(maxsize=2048)(self._load)
+        self._cached: Callable[..., Message] = lru_cache(maxsize=2048)(self._load)
 
     def need(self, kind: type[Payload], scope: Scope, subject: str = "") -> Payload:
         return cast(Payload, self._cached(kind, scope, subject))

@@ -13,7 +13,7 @@ from cohortsim.languages.printer import INDENT
 from cohortsim.languages.trees import Edit, edited, text
 
 MASK = "\0"
-FIRST_INDENT = re.compile(r"(?m)^\S.*[:{] *\n+( {1,8}|\t)\S")
+FIRST_INDENT = re.compile(r"(?m)^(?:\S.*)?[:{] *\n+( {1,8}|\t)\S")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from cohortsim.languages import LANGUAGES
 from cohortsim.languages.skeletons import SLOT, Skeleton, fixed_names, skeleton
 from cohortsim.languages.trees import tokens
 from cohortsim.refinement.mining import mine_course
+from cohortsim.refinement.mistakes import options
 from cohortsim.refinement.privacy import PublicWords
 from cohortsim.v1.course_pb2 import Submission, Task
 from cohortsim.v1.events_pb2 import MaterialsGathered, Slot, Structure, TaskMaterials
@@ -35,13 +36,19 @@ def gather(course: Course) -> MaterialsGathered:
             everything[submission.task_id].append(submission)
         for first in first_attempts(history).values():
             firsts[first.task_id].append(first)
-        symptoms.update(symptoms_in(history, course).keys())
+        symptoms.update(symptoms_in(history, course))
     tasks = {
         name: _task_materials(task, everything[name], firsts[name], public)
         for name, task in course.tasks.items()
         if task.language in LANGUAGES
     }
-    return MaterialsGathered(tasks=tasks, mistakes=mine_course(course, public), symptoms=symptoms)
+    materials = MaterialsGathered(tasks=tasks, mistakes=mine_course(course, public), symptoms=symptoms)
+    typical = [(course.tasks[name], s.skeleton) for name, task in tasks.items() for s in task.structures[:2]]
+    reach = Counter(
+        o.id for task, code in typical for o in options(LANGUAGES[task.language], task, code, materials)
+    )
+    materials.reach.update({name: count / len(typical) for name, count in reach.items()})
+    return materials
 
 
 def symptoms_in(history: Sequence[Submission], course: Course) -> Counter[str]:

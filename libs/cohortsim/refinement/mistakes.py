@@ -16,7 +16,7 @@ from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import MaterialsGathered
 
 # What one student's sighting adds to a mistake's weight, on this task and on another.
-SEEN_HERE, SEEN_ELSEWHERE = 4.0, 0.5
+SEEN_HERE, SEEN_ELSEWHERE = 6.0, 0.2
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def commit(language: Language, skeleton: str, option: Option, site: int) -> tupl
 def _catalogued(language: Language, task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:
     for known in language.mistakes:
         if known.flags.search(" ".join(task.compile_flags)):
-            weight = known.weight + materials.symptoms.get(known.id, 0)
+            weight = known.weight + _rate(materials.symptoms.get(known.id, 0), known.id, materials)
             yield Option(known.id, known.verdict, weight, known.concepts, list(known.sites(root)), known.says)
 
 
@@ -65,11 +65,17 @@ def _mined(task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Opt
         if sites := [[edit] for edit in edits if edit.text or _has_company(root, edit)]:
             weights: dict[str, float] = defaultdict(float)
             for seen in mistake.sightings:
-                weights[seen.verdict] += seen.students * (
-                    SEEN_HERE if seen.task_id == task.task_id else SEEN_ELSEWHERE
+                here = seen.task_id == task.task_id
+                weights[seen.verdict] += (
+                    SEEN_HERE * seen.students if here else _rate(seen.students, mistake.id, materials)
                 )
             verdict = max(weights, key=weights.__getitem__)
             yield Option(mistake.id, verdict, weights[verdict], tuple(mistake.concepts), sites)
+
+
+def _rate(sightings: int, mistake: str, materials: MaterialsGathered) -> float:
+    """Ten sightings of a mistake that few tasks allow say more than ten of one that all do."""
+    return SEEN_ELSEWHERE * sightings / (materials.reach.get(mistake, 0.0) + 0.2)
 
 
 def _has_company(root: Node, deletion: Edit) -> bool:

@@ -43,13 +43,15 @@ def choose_names(
     familiar = {name for names in own.values() for name in names}
     scores: dict[tuple[int, str], float] = defaultdict(float)
     for number, slot in described.items():
-        shares = usual[slot.role].shares if slot.role in usual else {}
-        for name, share in chain(shares.items(), [(slot.name, DONOR)] if slot.name else []):
-            scores[number, name] += share + OWN_IN_ANY_ROLE * (name in familiar)
-        # A student's usual parameter or function name says little about a new task's.
-        if not slot.role.startswith(("function", "parameter")):
+        # Two programs' "second variable" may mean different things, so its donor's name matters most.
+        trust = 0.3 if slot.role.startswith(("variable", "constant", "function")) else 1.0
+        for name, share in (usual[slot.role].shares if slot.role in usual else {}).items():
+            scores[number, name] += trust * (share + OWN_IN_ANY_ROLE * (name in familiar))
+        if slot.name:
+            scores[number, slot.name] += DONOR
+        if not slot.role.startswith("parameter"):  # Tasks usually name those.
             for name, share in own.get(slot.role, {}).items():
-                scores[number, name] += OWN * share
+                scores[number, name] += trust * OWN * share
 
     chosen: dict[int, str] = {}
     taken = {*other_names, *dictated, *avoid}

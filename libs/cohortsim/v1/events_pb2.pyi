@@ -368,7 +368,7 @@ class Sighting(_message.Message):
     def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., students: _Optional[int] = ...) -> None: ...
 
 class MaterialsGathered(_message.Message):
-    __slots__ = ("tasks", "mistakes", "symptoms")
+    __slots__ = ("tasks", "mistakes", "symptoms", "reach")
     class TasksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -383,13 +383,22 @@ class MaterialsGathered(_message.Message):
         key: str
         value: int
         def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class ReachEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     TASKS_FIELD_NUMBER: _ClassVar[int]
     MISTAKES_FIELD_NUMBER: _ClassVar[int]
     SYMPTOMS_FIELD_NUMBER: _ClassVar[int]
+    REACH_FIELD_NUMBER: _ClassVar[int]
     tasks: _containers.MessageMap[str, TaskMaterials]
     mistakes: _containers.RepeatedCompositeFieldContainer[MinedMistake]
     symptoms: _containers.ScalarMap[str, int]
-    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ...) -> None: ...
+    reach: _containers.ScalarMap[str, float]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
     __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles")

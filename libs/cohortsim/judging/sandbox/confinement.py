@@ -32,9 +32,13 @@ HARMLESS_FCNTL = (0, 1, 2, 3, 1030)  # Duplicating and reading flags; F_SETOWN c
 HARMLESS_IOCTL = (0x5401, 0x5450, 0x5451)  # TCGETS, FIONCLEX, FIOCLEX
 NAMESPACE_FLAGS = 0x7E020000
 ADDR_NO_RANDOMIZE, ADDR_COMPAT_LAYOUT = 0x0040000, 0x0200000
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 
 libc = ctypes.CDLL(None)
+
+
+class FilterProgram(ctypes.Structure):
+    _fields_ = (("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p))
 
 
 class Limits(NamedTuple):
@@ -43,7 +47,7 @@ class Limits(NamedTuple):
     file_bytes: int
 
 
-def system_calls(may_fork: bool) -> seccomp.SyscallFilter:
+def system_calls(may_fork: bool) -> bytes:
     """Compilers may start their own parts. A student's program is one process with one thread."""
     allowed = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in HARMLESS.split():
@@ -61,7 +65,11 @@ def system_calls(may_fork: bool) -> seccomp.SyscallFilter:
         allowed.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, NAMESPACE_FLAGS, 0))
         for name in ("vfork", "wait4"):
             allowed.add_rule(seccomp.ALLOW, name)
-    return allowed
+    # Compiled once here: `load` would compile it again for every test.
+    with os.fdopen(os.memfd_create("filter"), "r+b") as compiled:
+        allowed.export_bpf(compiled)
+        compiled.seek(0)
+        return compiled.read()
 
 
 def file_access(folder: str, readable: Iterable[str]) -> Ruleset:
@@ -75,7 +83,7 @@ def file_access(folder: str, readable: Iterable[str]) -> Ruleset:
     return rules
 
 
-def confine(files: Ruleset, calls: seccomp.SyscallFilter, limits: Limits, shifted: bool) -> None:
+def confine(files: Ruleset, calls: bytes, limits: Limits, shifted: bool) -> None:
     """Confine this process, and all that it starts, for good."""
     os.setsid()
     libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -94,4 +102,6 @@ def confine(files: Ruleset, calls: seccomp.SyscallFilter, limits: Limits, shifte
         resource.setrlimit(kind, (most, most))
     signal.setitimer(signal.ITIMER_PROF, limits.cpu_seconds)
     files.apply()
-    calls.load()
+    program = FilterProgram(len(calls) // 8, calls)
+    if libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0):
+        raise OSError("the kernel refused the seccomp filter")

@@ -1,0 +1,71 @@
+import asyncio
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+
+import cohortsim
+from cohortsim.events.envelope import Scope
+from cohortsim.events.facts import Facts
+from cohortsim.events.sqlite import SqliteLog
+from cohortsim.judging.executor import Bench, Executor, Trial
+from cohortsim.judging.sandbox.pool import Sandbox
+from cohortsim.languages import LANGUAGES
+from tests.support import missing_tool, read_rows, write_course
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def log(tmp_path):
+    with closing(SqliteLog(tmp_path / "log.sqlite")) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    with closing(Sandbox(2)) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="session")
+def executor(sandbox, tmp_path_factory):
+    """Also stands for "this test needs the sandbox and the compilers"."""
+    with closing(SqliteLog(tmp_path_factory.mktemp("executions") / "log.sqlite")) as log:
+        executor = Executor(Facts(log), sandbox)
+        for language in LANGUAGES:
+            if obstacle := asyncio.run(executor.obstacle(language)):
+                missing_tool(obstacle)
+        yield executor
+
+
+@pytest.fixture(scope="session")
+def execute(executor):
+    def run(task, *programs):
+        bench = Bench(task)
+        trials = [Trial(bench, program) for program in programs]
+        executed = asyncio.run(executor.execute(Scope("tests"), trials))
+        return [executed[trial] for trial in trials] if len(trials) > 1 else executed[trials[0]]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return cohortsim.read_course(cohortsim.SAMPLE_COURSE)
+
+
+@pytest.fixture
+def small_rows():
+    """Twelve of the sample's students, on five tasks and one that nobody has attempted."""
+    tasks = read_rows(cohortsim.SAMPLE_COURSE / "tasks.jsonl")
+    tasks = [*tasks[:5], tasks[-1]]
+    kept = {task["task_id"] for task in tasks}
+    rows = read_rows(cohortsim.SAMPLE_COURSE / "submissions.jsonl")
+    return tasks, [row for row in rows if row["task_id"] in kept and row["student_id"] <= "s12"]
+
+
+@pytest.fixture
+def small_course(small_rows, tmp_path):
+    return write_course(tmp_path / "course", *small_rows)
