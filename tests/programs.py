@@ -11,7 +11,7 @@ C_TASK = task(
 #include <string.h>
 #define SIZE 10
 
-int larger(int a, int b) { if (a > b) return a; else return b; }
+int larger(int a, int b) { int m; if (a > b) m = a; else m = b; return m; }
 
 int main(void) {
     int values[SIZE], n, step, i, best = 0, total = 0, divisors = 0, c, k = 0;
