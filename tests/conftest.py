@@ -3,6 +3,10 @@ from contextlib import closing
 
 import pytest
 from hypothesis import settings
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 import cohortsim
 from cohortsim.events.envelope import Scope
@@ -11,6 +15,7 @@ from cohortsim.events.sqlite import SqliteLog
 from cohortsim.judging.executor import Bench, Executor, Trial
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.languages import LANGUAGES
+from loadtests.scripted import ScriptedEndpoint
 from tests.support import missing_tool, read_rows, write_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -69,3 +74,20 @@ def small_rows():
 @pytest.fixture
 def small_course(small_rows, tmp_path):
     return write_course(tmp_path / "course", *small_rows)
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    monkeypatch.setattr("cohortsim.models.endpoint.FIRST_BACKOFF", 0.01)
+    with ScriptedEndpoint() as scripted:
+        for name, value in scripted.environment.items():
+            monkeypatch.setenv(name, value)
+        yield scripted
+
+
+@pytest.fixture
+def spans(monkeypatch):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+    return exporter

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cohortsim.course.verdicts import Verdict as Verdict
     from cohortsim.embedded.classroom import Classroom as Classroom
     from cohortsim.embedded.classroom import simulate as simulate
+    from cohortsim.embedded.dry_run import dry_run as dry_run
     from cohortsim.embedded.evaluate import Evaluation as Evaluation
     from cohortsim.embedded.evaluate import evaluate as evaluate
     from cohortsim.errors import CohortsimError as CohortsimError
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from cohortsim.errors import InputError as InputError
     from cohortsim.report.outputs import Simulation as Simulation
     from cohortsim.report.results import Result as Result
+    from cohortsim.report.summary import Summary as Summary
     from cohortsim.sample.tour import SAMPLE_COURSE as SAMPLE_COURSE
     from cohortsim.sample.tour import demo as demo
     from cohortsim.settings import Settings as Settings
@@ -24,10 +26,12 @@ _EXPORTS = {
     "course.reader": ("read_course",),
     "course.verdicts": ("Verdict",),
     "embedded.classroom": ("Classroom", "simulate"),
+    "embedded.dry_run": ("dry_run",),
     "embedded.evaluate": ("Evaluation", "evaluate"),
     "errors": ("CohortsimError", "IncompleteRunError", "InputError"),
     "report.outputs": ("Simulation",),
     "report.results": ("Result",),
+    "report.summary": ("Summary",),
     "sample.tour": ("SAMPLE_COURSE", "demo"),
     "settings": ("Settings",),
 }

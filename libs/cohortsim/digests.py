@@ -25,6 +25,6 @@ def code_digest(*folders: str) -> str:
         *(
             path.read_text(encoding="utf-8")
             for path in files
-            if path.suffix in (".py", ".scm", ".toml", ".txt")
+            if path.suffix in (".py", ".scm", ".toml", ".txt", ".j2")
         )
     )

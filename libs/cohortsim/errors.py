@@ -15,3 +15,15 @@ class SandboxError(CohortsimError):
 
 class IncompleteRunError(CohortsimError):
     """Some attempts could not be simulated."""
+
+
+class ModelError(CohortsimError):
+    """One request kept failing, while the endpoint answered others."""
+
+
+class HaltError(CohortsimError):
+    """No further model call can be made, so trying again now is pointless."""
+
+
+class BudgetSpentError(HaltError):
+    """The next call could go over the token budget."""

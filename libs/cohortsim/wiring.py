@@ -1,7 +1,7 @@
 """The one place where stages meet their adapters."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
 from cohortsim.digests import code_digest, digest
@@ -14,6 +14,9 @@ from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.judging.stage import JudgingStage
 from cohortsim.mapping.stage import MappingStage
 from cohortsim.models.embeddings import MiniLm
+from cohortsim.models.gateway import Endpoint, Gateway
+from cohortsim.models.limits import Budget
+from cohortsim.models.providers import Providers
 from cohortsim.models.qdrant import QdrantIndex
 from cohortsim.prediction.stage import PredictionStage
 from cohortsim.refinement.stage import RefinementStage
@@ -29,16 +32,21 @@ class Pipeline:
     method: str
 
 
-@contextmanager
-def pipeline(log: Log, settings: Settings) -> Iterator[Pipeline]:
-    with closing(Sandbox(settings.workers)) as sandbox:
+@asynccontextmanager
+async def pipeline(
+    log: Log, settings: Settings, connect: Callable[[str], Endpoint] | None = None
+) -> AsyncIterator[Pipeline]:
+    async with AsyncExitStack() as resources:
         facts, embedder = Facts(log), MiniLm(settings.cache_dir)
-        executor = Executor(facts, sandbox)
+        executor = Executor(facts, resources.enter_context(closing(Sandbox(settings.workers))))
+        gateway = Gateway(
+            facts, connect or Providers(settings, resources).connect, Budget(settings.max_tokens)
+        )
         stages = (
-            GraphStage(facts, embedder),
+            GraphStage(facts, embedder, gateway),
             MappingStage(facts, embedder, QdrantIndex()),
-            PredictionStage(facts),
-            RefinementStage(facts, executor),
+            PredictionStage(facts, gateway),
+            RefinementStage(facts, executor, gateway),
             JudgingStage(facts, executor),
         )
         handlers = [handler for stage in stages for handler in stage.handlers()]

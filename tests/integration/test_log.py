@@ -47,14 +47,14 @@ def test_a_handler_waits_for_what_it_needs(log):
     async def handle(event, _):
         return [RUN.event(Facts(log).need(TasksChecked, RUN), "copy")]
 
-    consumer, started = Consumer(log, [Handler("copy", RunStarted, handle)]), RUN.event(RunStarted())
+    handlers, started = [Handler("copy", RunStarted, handle)], RUN.event(RunStarted())
     log.append([started])
-    asyncio.run(consumer.drain(RUN))
+    asyncio.run(Consumer(log, handlers).drain(RUN))
     assert log.pending("copy", RunStarted, RUN) == [started.id]
     log.append([RUN.event(TasksChecked())])
-    asyncio.run(consumer.drain(RUN))
+    asyncio.run(Consumer(log, handlers).drain(RUN))
     assert log.get(RUN.event_id(TasksChecked, "copy")).cause == started.id
-    assert not consumer.dead_letters
+    assert not list(log.read(EventDeadLettered, RUN))
 
 
 def test_a_poison_event_is_dead_lettered_without_its_message_while_the_rest_finish(log):

@@ -5,10 +5,6 @@ import random
 import shutil
 
 import pytest
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 import cohortsim
 from cohortsim import Classroom, Settings, simulate
@@ -16,7 +12,7 @@ from cohortsim.embedded.runtime import runtime
 from cohortsim.errors import SandboxError
 from cohortsim.events.consumer import Consumer, no_progress
 from cohortsim.events.facts import Facts
-from cohortsim.events.runs import Run
+from cohortsim.events.runs import Run, Setbacks
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.v1.events_pb2 import (
     AttemptsRequested,
@@ -68,7 +64,7 @@ def test_batches_workers_and_other_targets_change_no_row(small_course, small_row
 @pytest.mark.parametrize("seed", range(2))
 def test_shuffled_duplicated_and_rebatched_events_change_no_result(small_course, tmp_path, log, seed):
     course, chance = cohortsim.read_course(small_course), random.Random(seed)
-    with runtime(tmp_path / "out", None, no_progress) as host:
+    with runtime(tmp_path / "out", Settings(), no_progress) as host:
         snapshot, histories = host.seal(course)
         run = host.run(
             snapshot, histories, [(s, t) for s in list(histories)[:3] for t in course.tasks], 0, False
@@ -91,21 +87,19 @@ def test_shuffled_duplicated_and_rebatched_events_change_no_result(small_course,
                 (lambda *_: None) if name == "acknowledge" and chance.random() < 1 / 3 else getattr(log, name)
             )
 
-    with pipeline(log, Settings()) as stages:
-        for event in arriving:
-            log.append([event])
-            handlers = chance.sample(stages.handlers, len(stages.handlers))
-            asyncio.run(Consumer(Forgetful(), handlers).drain(run.scope))
-    again = Run(Facts(log), run.scope, list("0123"), []).judgements()
+    async def deliver():
+        async with pipeline(log, Settings()) as stages:
+            for event in arriving:
+                log.append([event])
+                handlers = chance.sample(stages.handlers, len(stages.handlers))
+                await Consumer(Forgetful(), handlers, at_once=3).drain(run.scope)
+
+    asyncio.run(deliver())
+    again = Run(Facts(log), run.scope, list("0123"), Setbacks()).judgements()
     assert sorted(again, key=lambda row: (row.student_id, row.task_id)) == expected
 
 
-def test_a_planted_name_reaches_no_other_student_and_no_trace_or_log(
-    small_rows, tmp_path, caplog, monkeypatch
-):
-    exporter, provider = InMemorySpanExporter(), TracerProvider()
-    provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+def test_a_planted_name_reaches_no_other_student_and_no_trace_or_log(small_rows, tmp_path, caplog, spans):
     caplog.set_level(logging.DEBUG, "cohortsim")
     tasks, submissions = small_rows
     plants = [
@@ -135,7 +129,7 @@ def test_a_planted_name_reaches_no_other_student_and_no_trace_or_log(
         write_course(tmp_path / "c", tasks, rows), tmp_path / "out", targets=everything(small_rows)
     )
     others = [row.model_dump_json() for row in done.results() if row.student_id != "s01"]
-    spans = exporter.get_finished_spans()
+    spans = spans.get_finished_spans()
     seen = [
         *others,
         done.summary.model_dump_json(),
@@ -167,7 +161,7 @@ def test_a_live_submission_updates_one_prototype_and_is_remembered(small_course,
         known = len(classroom.prototype("s01").records)
         steps.clear()
         assert len(classroom.record(failure).records) == known + 1
-        assert steps == ["graph.update"]
+        assert set(steps) == {"graph.update"}
         assert len(classroom.record(failure | {"student_id": "s99"}).records) == 1
     after = list(simulate(small_course, tmp_path / "out", tasks=[new_task], outcomes_only=True).results())
     assert after[0].p_correct < before[0].p_correct

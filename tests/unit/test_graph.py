@@ -11,7 +11,7 @@ from cohortsim.graph.prototype import prototype, records
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.concepts import CONCEPTS
 from cohortsim.mapping.stage import map_prototype
-from cohortsim.v1.events_pb2 import Record, TaskProfile
+from cohortsim.v1.events_pb2 import Record
 from tests.support import submission, task
 
 TOTAL = "def f(n):\n    t = 0\n    for i in range(n + 1):\n        t += i\n    return t\n"
@@ -52,14 +52,14 @@ def test_the_commonest_relation_wins_a_pair():
 
 def test_blame_follows_the_students_own_fix():
     failure = submission(TOTAL.replace("n + 1", "n"), "wrong_answer")
-    assert "loop bounds" in blame("python", TaskProfile(), failure, submission(TOTAL))
+    assert "loop bounds" in blame("python", failure, submission(TOTAL))
 
 
 def test_blame_follows_the_compiler():
     failure = submission(
         "", "compile_error", feedback="main.c:4:5: error: ISO C90 forbids mixed declarations"
     )
-    assert blame("c", TaskProfile(), failure, None) == ["declarations"]
+    assert blame("c", failure, None) == ["declarations"]
 
 
 def test_only_blamed_concepts_are_bad():

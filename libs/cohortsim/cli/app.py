@@ -1,7 +1,8 @@
 """Commands and their options. Imports wait until a command runs, so that `--help` is quick."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple, TypeVar
 
 import typer
 
@@ -26,6 +27,30 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")
 OutcomesOnly = Annotated[
     bool, typer.Option("--outcomes-only", help="Predict verdicts, but write and run no code.")
 ]
+Preset = Annotated[
+    str | None,
+    typer.Option(
+        metavar="fast|hybrid|paper", help="Who plays each role. By default hybrid with --model, else fast."
+    ),
+]
+Model = Annotated[str | None, typer.Option(metavar="SPEC", help="openai:NAME, local, or local:REPO_OR_FILE.")]
+RoleModels = Annotated[
+    list[str] | None, typer.Option(metavar="ROLE=SPEC", help="Another model for one role. Repeatable.")
+]
+MaxTokens = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop before paying for more tokens than this.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the model calls and tokens.")]
+
+T = TypeVar("T")
+
+
+class ModelOptions(NamedTuple):
+    preset: str | None
+    model: str | None
+    role_models: list[str] | None
+    max_tokens: int | None
+    dry_run: bool
 
 
 @app.command()
@@ -51,34 +76,60 @@ def simulate(
     tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Only these tasks or groups.")] = None,
     outcomes_only: OutcomesOnly = False,
     seed: Seed = 0,
+    preset: Preset = None,
+    model: Model = None,
+    role_model: RoleModels = None,
+    max_tokens: MaxTokens = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Predict students' first attempts, and write the programs that they would hand in."""
-    from cohortsim.cli import display, terminal
+    from cohortsim.cli import display
 
     names = None if tasks is None else [name.strip() for name in tasks.strip(", ").split(",")]
-    with terminal.command() as progress:
-        simulation = cohortsim.simulate(
-            course,
-            out,
-            targets=targets,
-            tasks=names,
-            outcomes_only=outcomes_only,
-            seed=seed,
-            progress=progress,
-        )
-    display.simulation(simulation)
+    models = ModelOptions(preset, model, role_model, max_tokens, dry_run)
+    options = {"targets": targets, "tasks": names, "outcomes_only": outcomes_only, "seed": seed}
+    if simulation := _run(cohortsim.simulate, course, out, models, options):
+        display.simulation(simulation)
 
 
 @app.command()
-def evaluate(course: CourseFolder, out: Out, outcomes_only: OutcomesOnly = False, seed: Seed = 0) -> None:
+def evaluate(
+    course: CourseFolder,
+    out: Out,
+    outcomes_only: OutcomesOnly = False,
+    seed: Seed = 0,
+    preset: Preset = None,
+    model: Model = None,
+    role_model: RoleModels = None,
+    max_tokens: MaxTokens = None,
+    dry_run: DryRun = False,
+) -> None:
     """Measure the simulation against held-out real attempts, beside simple baselines."""
+    from cohortsim.cli import display
+
+    models = ModelOptions(preset, model, role_model, max_tokens, dry_run)
+    if evaluation := _run(
+        cohortsim.evaluate, course, out, models, {"outcomes_only": outcomes_only, "seed": seed}
+    ):
+        display.evaluation(evaluation, out)
+
+
+def _run(
+    command: Callable[..., T], course: Path, out: Path, models: ModelOptions, options: Mapping[str, object]
+) -> T | None:
+    """A dry run prints its estimate and returns nothing."""
     from cohortsim.cli import display, terminal
 
-    with terminal.command() as progress:
-        evaluation = cohortsim.evaluate(
-            course, out, outcomes_only=outcomes_only, seed=seed, progress=progress
+    with terminal.command(exports=not models.dry_run) as progress:
+        roles = dict(pair.partition("=")[::2] for pair in models.role_models or ())
+        settings = cohortsim.Settings.of(
+            preset=models.preset, model=models.model, role_models=roles or None, max_tokens=models.max_tokens
         )
-    display.evaluation(evaluation, out)
+        if not models.dry_run:
+            return command(course, out, settings=settings, progress=progress, **options)
+        estimate = cohortsim.dry_run(command, course, out, settings=settings, progress=progress, **options)
+    display.estimate(estimate)
+    return None
 
 
 def main() -> None:

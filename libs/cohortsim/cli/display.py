@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cohortsim.embedded.evaluate import Evaluation
     from cohortsim.evaluation.scores import Estimate, Scores
     from cohortsim.report.outputs import Simulation
+    from cohortsim.report.usage import Usage
     from cohortsim.sample.tour import Demo
 
 MOST_TASKS = 15
@@ -40,6 +41,7 @@ def simulation(done: "Simulation") -> None:
             for task in hardest
         ),
     )
+    _usage("Model calls", summary.models)
     verdicts = ", ".join(f"{count} {verdict}" for verdict, count in summary.verdicts.items())
     stdout.print(f"{summary.attempts} attempts by {summary.students} students: {verdicts or 'none'}.")
     stdout.print(f"{summary.verified} verified by execution; {summary.missed} missed the sampled verdict.")
@@ -50,7 +52,13 @@ def evaluation(done: "Evaluation", folder: Path) -> None:
     _warn(done.warnings)
     _scores("Known tasks", done.known_tasks)
     _scores("New tasks", done.new_tasks)
+    _usage("Model calls", done.models)
     stdout.print(f"Every figure, with its interval: {folder / 'summary.json'}", soft_wrap=True)
+
+
+def estimate(roles: Mapping[str, "Usage"]) -> None:
+    _usage("Estimated model calls, if every search takes all its rounds", roles)
+    stdout.print("No model was called." if roles else "This would call no model.")
 
 
 def demo(shown: "Demo") -> None:
@@ -70,6 +78,15 @@ def demo(shown: "Demo") -> None:
     stdout.print(Syntax(failure.code or "", "python", theme="ansi_dark", line_numbers=True))
     ran = f"Executed: {failure.verdict}, failing {', '.join(failure.failed_tests)}."
     stdout.print(f"\n{ran if failure.verified else failure.note}")
+
+
+def _usage(title: str, roles: Mapping[str, "Usage"]) -> None:
+    counts = {
+        role: (usage.calls, usage.prompt_tokens, usage.completion_tokens) for role, usage in roles.items()
+    }
+    totals = {"total": tuple(map(sum, zip(*counts.values(), strict=True)))} if counts else {}
+    rows = ([role, *(f"{count:,}" for count in row)] for role, row in (counts | totals).items())
+    _table(title, ["role", "calls", "prompt tokens", "completion tokens"], rows)
 
 
 def _scores(setting: str, scores: "Scores") -> None:

@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 import typer
-from pydantic import ValidationError
 from rich import progress as bars
 from rich.console import Console
 
 from cohortsim.errors import CohortsimError, InputError
 from cohortsim.events.consumer import Progress
 from cohortsim.settings import Settings
+from cohortsim.telemetry.export import export_if_configured
 from cohortsim.telemetry.logs import log_to_stderr
-from cohortsim.telemetry.spans import export_if_configured
 
 STEPS = {
     "graph": "Building prototypes",
@@ -37,15 +36,12 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def command() -> Iterator[Progress]:
+def command(exports: bool = True) -> Iterator[Progress]:
     try:
-        settings = Settings()
-    except ValidationError as error:
-        fault = error.errors()[0]
-        _fail(f"COHORTSIM_{str(fault['loc'][0]).upper()}: {fault['msg']}", 2)
-    log_to_stderr(settings.log_level, settings.log_json)
-    export_if_configured()
-    try:
+        settings = Settings.of(preset="fast", role_models={})
+        log_to_stderr(settings.log_level, settings.log_json)
+        if exports:
+            export_if_configured()
         with _progress_bars() as progress:
             yield progress
     except (CohortsimError, OSError, sqlite3.OperationalError) as error:
@@ -61,12 +57,12 @@ def _fail(message: str, status: int) -> NoReturn:
 def _progress_bars() -> Iterator[Progress]:
     columns = bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn()
     with bars.Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as shown:
-        rows: dict[bool, bars.TaskID] = {}
+        rows: dict[str, bars.TaskID] = {}
 
         def report(step: str, done: int, total: int) -> None:
-            outer = step == "splits"
-            if outer not in rows:
-                rows[outer] = shown.add_task("")
-            shown.update(rows[outer], description=STEPS[step.partition(".")[0]], completed=done, total=total)
+            stage = step.partition(".")[0]
+            if stage not in rows:
+                rows[stage] = shown.add_task(STEPS[stage])
+            shown.update(rows[stage], completed=done, total=total)
 
         yield report

@@ -13,6 +13,13 @@ class Verdict(StrEnum):
 
 
 FAILURES = tuple(verdict for verdict in Verdict if verdict != Verdict.CORRECT)
+CONSEQUENCES = {
+    Verdict.WRONG_ANSWER: "gives a wrong answer",
+    Verdict.COMPILE_ERROR: "does not compile",
+    Verdict.RUNTIME_ERROR: "crashes",
+    Verdict.LIMIT_EXCEEDED: "runs past a limit",
+    Verdict.INCORRECT: "fails the tests",
+}
 OUTCOMES = ("correct", "compile_error", "failing")
 
 

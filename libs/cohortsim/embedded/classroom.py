@@ -19,7 +19,7 @@ from cohortsim.errors import IncompleteRunError, InputError
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.events.envelope import opened
 from cohortsim.report.outputs import Simulation, write_simulation
-from cohortsim.settings import Settings
+from cohortsim.settings import Preset, Settings
 from cohortsim.v1.events_pb2 import HistoryExtended, PrototypeBuilt, SubmissionAdded
 
 
@@ -38,7 +38,7 @@ class Classroom:
         self._submissions = dict(course.histories)
         self._course = replace(course, histories=self._submissions)
         with ExitStack() as stack:
-            self._runtime = stack.enter_context(runtime(out, settings, progress))
+            self._runtime = stack.enter_context(runtime(out, Settings.of(settings), progress))
             self._snapshot, self._histories = self._runtime.seal(course)
             earlier = self._runtime.log.read(SubmissionAdded, self._snapshot.whole_course)
             self._extend([opened(event, SubmissionAdded) for event in earlier])
@@ -54,7 +54,7 @@ class Classroom:
         """The student's records, their mastery of each concept, and the edges between those concepts."""
         if student_id not in self._histories:
             raise InputError(f"unknown student {student_id!r}")
-        if causes := self._runtime.settle(self._snapshot):
+        if causes := self._runtime.settle(self._snapshot).failures:
             raise IncompleteRunError("; ".join(causes))
         built = self._runtime.pipeline.facts.need(PrototypeBuilt, self._snapshot, self._histories[student_id])
         return PrototypeBuilt.FromString(built.SerializeToString())
@@ -109,6 +109,9 @@ def simulate(
     tasks: Sequence[str] | None = None,
     outcomes_only: bool = False,
     seed: int = 0,
+    preset: Preset | None = None,
+    model: str | None = None,
+    max_tokens: int | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
 ) -> Simulation:
@@ -117,5 +120,6 @@ def simulate(
     `targets` is a CSV file or (student, task) pairs. Without it, each student gets the tasks that they have
     not attempted. `tasks` narrows either to some task ids or groups.
     """
+    settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
     with Classroom(course, out, settings=settings, progress=progress) as classroom:
         return classroom.simulate(targets=targets, tasks=tasks, outcomes_only=outcomes_only, seed=seed)

@@ -9,22 +9,26 @@ from pydantic import BaseModel
 from cohortsim.course.model import Course, Target, first_attempts
 from cohortsim.course.reader import read_course
 from cohortsim.course.verdicts import Verdict
-from cohortsim.embedded.runtime import Runtime, runtime
+from cohortsim.embedded.runtime import runtime
 from cohortsim.errors import InputError
 from cohortsim.evaluation import baselines
 from cohortsim.evaluation.protocol import FEWEST_TASKS, Split, known_tasks, new_tasks
 from cohortsim.evaluation.scores import Comparison, Scores, score
 from cohortsim.events.consumer import Progress, no_progress
+from cohortsim.events.runs import Run
 from cohortsim.report.results import write_results, write_whole
-from cohortsim.settings import Settings
+from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
+from cohortsim.settings import Preset, Settings
 from cohortsim.v1.events_pb2 import CourseFitted, TasksChecked
 
 
 class Evaluation(BaseModel):
     course: str
+    preset: str
     seed: int
     known_tasks: Scores
     new_tasks: Scores
+    models: dict[str, Usage]
     warnings: list[str]
 
 
@@ -34,47 +38,57 @@ def evaluate(
     *,
     outcomes_only: bool = False,
     seed: int = 0,
+    preset: Preset | None = None,
+    model: str | None = None,
+    max_tokens: int | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
 ) -> Evaluation:
     """Measure fidelity on held-out first attempts, on known tasks and on new ones. See docs/evaluation.md."""
     course = course if isinstance(course, Course) else read_course(course)
+    settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
     known, new = list(known_tasks(course)), list(new_tasks(course))
     if not known:
         raise InputError(
             f"{course.name}: no student has attempted {FEWEST_TASKS} tasks, so none can be tested"
         )
-    warnings: set[str] = set()
+    runs: list[Run] = []
     with runtime(out, settings, progress) as host:
 
         def scored(splits: Sequence[Split], done: int, file: str) -> Scores:
             pairs: list[Comparison] = []
             for number, split in enumerate(splits, done):
                 progress("splits", number, len(known) + len(new))
-                pairs += _compare(host, split, seed, outcomes_only, warnings)
+                runs.append(host.run(*host.seal(split.visible), list(split.truth), seed, outcomes_only))
+                pairs += _compare(runs[-1], split, seed, outcomes_only)
             pairs.sort(key=lambda pair: (pair.real.student_id, pair.real.task_id))
             write_results(host.folder / file, (pair.simulated for pair in pairs))
             return score(course, pairs, _abilities(known))
 
+        on_known, on_new = (
+            scored(known, 0, "results.jsonl"),
+            scored(new, len(known), "results-new-tasks.jsonl"),
+        )
+        models = usage_by_role(call for run in runs if settings.cast for call in run.model_calls())
+        warnings = {warning for run in runs for warning in run.facts.need(TasksChecked, run.scope).warnings}
         evaluation = Evaluation(
             course=course.name,
+            preset=settings.chosen_preset,
             seed=seed,
-            known_tasks=scored(known, 0, "results.jsonl"),
-            new_tasks=scored(new, len(known), "results-new-tasks.jsonl"),
-            warnings=sorted(warnings),
+            known_tasks=on_known,
+            new_tasks=on_new,
+            models=models,
+            warnings=[*sorted(warnings), *usage_warnings(models)],
         )
         write_whole(host.folder / "summary.json", [evaluation.model_dump_json(indent=2)])
     return evaluation
 
 
-def _compare(
-    host: Runtime, split: Split, seed: int, outcomes_only: bool, warnings: set[str]
-) -> Iterator[Comparison]:
-    snapshot, histories = host.seal(split.visible)
-    run = host.run(snapshot, histories, list(split.truth), seed, outcomes_only)
+def _compare(run: Run, split: Split, seed: int, outcomes_only: bool) -> Iterator[Comparison]:
     run.raise_if_incomplete()
-    warnings.update(run.facts.need(TasksChecked, run.scope).warnings)
-    errors = {task.task_id: task.error for task in run.facts.need(CourseFitted, snapshot).tasks}
+    errors = {
+        task.task_id: task.error for task in run.facts.need(CourseFitted, run.scope.whole_snapshot).tasks
+    }
     chances, programs = baselines.chances(split), {} if outcomes_only else baselines.programs(split, seed)
     for row in run.judgements():
         target = Target(row.student_id, row.task_id)

@@ -1,7 +1,9 @@
 """Feeds events to handlers at least once, and stores what they give back."""
 
+import asyncio
 import traceback
-from collections.abc import Awaitable, Callable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from cohortsim.digests import digest
-from cohortsim.errors import CohortsimError
+from cohortsim.errors import CohortsimError, HaltError
 from cohortsim.events.envelope import Scope, opened
 from cohortsim.events.facts import NotYetError
 from cohortsim.events.log import Log
@@ -20,7 +22,7 @@ from cohortsim.v1.events_pb2 import Event, EventDeadLettered
 TRIES = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Handler:
     """Events in, events out. Called again with the same event, it gives the same ones."""
 
@@ -38,51 +40,92 @@ def no_progress(step: str, done: int, total: int) -> None:
 
 
 class Consumer:
-    def __init__(self, log: Log, handlers: Sequence[Handler], progress: Progress = no_progress) -> None:
+    """`handlers` are in pipeline order. Later ones go first, so that a run cut short has finished rows."""
+
+    def __init__(
+        self, log: Log, handlers: Sequence[Handler], progress: Progress = no_progress, at_once: int = 1
+    ) -> None:
         self._log = log
         self._handlers = handlers
         self._progress = progress
-        self.dead_letters: dict[tuple[str, str], EventDeadLettered] = {}
+        self._at_once = at_once
+        self._queues: dict[Handler, deque[str]] = {handler: deque() for handler in reversed(handlers)}
+        self._waiting: dict[str, list[tuple[Handler, str]]] = defaultdict(list)
+        self._queued: dict[Handler, set[str]] = defaultdict(set)
+        self._done: Counter[Handler] = Counter()
+        self.dead_letters: list[EventDeadLettered] = []
+        self.halt: HaltError | None = None
 
     async def drain(self, scope: Scope) -> None:
         """Deliver until nothing more can be done."""
-        progressing = True
-        while progressing:
-            progressing = False
-            for handler in self._handlers:
-                pending = self._log.pending(handler.name, handler.trigger, scope)
-                for done, event_id in enumerate(pending):
-                    if (handler.name, event_id) not in self.dead_letters and (
-                        event := self._log.get(event_id)
-                    ):
-                        self._progress(handler.name, done, len(pending))
-                        progressing |= await self.deliver(handler, event)
+        for handler in self._handlers:
+            self._enqueue(handler, self._log.pending(handler.name, handler.trigger, scope))
+        running: set[asyncio.Task[None]] = set()
+        try:
+            while running or any(self._queues.values()):
+                for handler, queue in self._queues.items():
+                    while queue and len(running) < self._at_once:
+                        running.add(asyncio.create_task(self._deliver(handler, queue.popleft())))
+                finished, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                for delivery in finished:
+                    delivery.result()
+        finally:
+            for delivery in running:
+                delivery.cancel()
 
-    async def deliver(self, handler: Handler, event: Event) -> bool:
-        """False if the event has to wait for another, or has been dead-lettered."""
+    def _enqueue(self, handler: Handler, event_ids: Iterable[str]) -> None:
+        new = [event_id for event_id in event_ids if event_id not in self._queued[handler]]
+        self._queued[handler].update(new)
+        self._queues[handler].extend(new)
+
+    async def _deliver(self, handler: Handler, event_id: str) -> None:
+        """An event that is not handled stays unacknowledged, so that the next run takes it up."""
+        event = self._log.get(event_id)
+        assert event
+        self._report(handler)
         for _ in range(TRIES):
             with stage_span(handler.name, event) as span:
                 try:
                     outputs = await handler.handle(event, opened(event, handler.trigger))
-                except NotYetError:
-                    return False
+                except NotYetError as missing:
+                    self._waiting[missing.event_id].append((handler, event_id))
+                    if arrived := self._log.get(missing.event_id):
+                        self._wake(arrived)
+                except HaltError as halt:
+                    self.halt = self.halt or halt
                 except Exception as error:
                     cause = _cause(error)
                     mark_failed(span, error)
-                    logger().info("handler failed", handler=handler.name, event_id=event.id, cause=cause)
+                    logger().info("handler failed", handler=handler.name, event_id=event_id, cause=cause)
                     continue
-                for output in outputs:
-                    output.cause = event.id
-                    output.trace.update(trace_context())
-                self._log.append(outputs)
-                self._log.acknowledge(handler.name, event.id)
-                logger().debug("event handled", handler=handler.name, event_id=event.id)
-                return True
-        # Left unacknowledged, so that running the command again retries it.
-        letter = EventDeadLettered(event=event.id, handler=handler.name, cause=cause)
+                else:
+                    self._commit(handler, event, outputs)
+                return
+        letter = EventDeadLettered(event=event_id, handler=handler.name, cause=cause)
         self._log.append([Scope.of(event).event(letter, digest(letter))])
-        self.dead_letters[handler.name, event.id] = letter
-        return False
+        self.dead_letters.append(letter)
+
+    def _commit(self, handler: Handler, event: Event, outputs: Sequence[Event]) -> None:
+        for output in outputs:
+            output.cause = event.id
+            output.trace.update(trace_context())
+        self._log.append(outputs)
+        self._log.acknowledge(handler.name, event.id)
+        self._done[handler] += 1
+        self._report(handler)
+        logger().debug("event handled", handler=handler.name, event_id=event.id)
+        for output in outputs:
+            self._wake(output)
+            for follower in self._handlers:
+                if output.data.TypeName() == follower.trigger.DESCRIPTOR.full_name:
+                    self._enqueue(follower, [output.id])
+
+    def _report(self, handler: Handler) -> None:
+        self._progress(handler.name, self._done[handler], len(self._queued[handler]))
+
+    def _wake(self, arrived: Event) -> None:
+        for handler, event_id in self._waiting.pop(arrived.id, ()):
+            self._queues[handler].append(event_id)
 
 
 def _cause(error: Exception) -> str:

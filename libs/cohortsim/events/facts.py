@@ -1,6 +1,6 @@
 """How handlers read the log: by name, so that the order of arrival cannot matter."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import cast
 
@@ -17,6 +17,9 @@ from cohortsim.v1.events_pb2 import Event, HistorySealed, SubmissionAdded, Submi
 class NotYetError(Exception):
     """A handler needs an event that has not arrived. It will be called again."""
 
+    def __init__(self, event_id: str) -> None:
+        self.event_id = event_id
+
 
 class Facts:
     """Payloads are shared between callers: read them, never change them."""
@@ -31,6 +34,10 @@ class Facts:
     def find(self, kind: type[Payload], scope: Scope, subject: str = "") -> Payload | None:
         event = self._log.get(scope.event_id(kind, subject))
         return opened(event, kind) if event else None
+
+    def every(self, kind: type[Payload], scope: Scope) -> Iterator[Payload]:
+        """For reports. What a handler saw here would depend on timing."""
+        return (opened(event, kind) for event in self._log.read(kind, scope))
 
     def record(self, events: Iterable[Event]) -> None:
         """Store costly work at once, so that it outlives a handler that does not finish."""
@@ -58,7 +65,7 @@ class Facts:
 
     def _load(self, kind: type[Message], scope: Scope, subject: str) -> Message:
         if (payload := self.find(kind, scope, subject)) is None:
-            raise NotYetError(kind.DESCRIPTOR.name)
+            raise NotYetError(scope.event_id(kind, subject))
         return payload
 
 

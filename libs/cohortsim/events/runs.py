@@ -1,12 +1,19 @@
 """Reads a run back from the log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cohortsim.errors import IncompleteRunError
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.v1.events_pb2 import AttemptsJudged, AttemptsRequested, Judgement
+from cohortsim.v1.events_pb2 import AttemptsJudged, AttemptsRequested, Judgement, ModelCalled
+
+
+class Setbacks(NamedTuple):
+    failures: Sequence[str] = ()
+    # Why it stopped early, if that was asked for.
+    stopped: str = ""
 
 
 @dataclass(frozen=True)
@@ -15,7 +22,15 @@ class Run:
     scope: Scope
     # The subjects of its requests, in the order of their attempts.
     requests: list[str]
-    dead_letters: list[str]
+    setbacks: Setbacks
+
+    def model_calls(self) -> Iterator[ModelCalled]:
+        """Those that this run paid for, however many times it was resumed."""
+        return (
+            call
+            for call in self.facts.every(ModelCalled, self.scope.whole_course)
+            if call.run == self.scope.run
+        )
 
     def judgements(self) -> Iterator[Judgement]:
         for subject in self.requests:
@@ -23,7 +38,7 @@ class Run:
                 yield from judged.judgements
 
     def unfinished(self) -> list[tuple[str, str]]:
-        if not self.dead_letters:
+        if not any(self.setbacks):
             return []
         return [
             (attempt.student_id, attempt.task_id)
@@ -32,11 +47,12 @@ class Run:
             for attempt in self.facts.need(AttemptsRequested, self.scope, subject).attempts
         ]
 
-    def raise_if_incomplete(self) -> None:
-        if self.dead_letters:
+    def raise_if_incomplete(self, may_stop: bool = False) -> None:
+        failures, stopped = self.setbacks
+        if failures or (stopped and not may_stop):
             failed = self.unfinished()
             named = ", ".join(f"{student} on {task}" for student, task in failed[:3])
             raise IncompleteRunError(
-                f"{'; '.join(self.dead_letters)}\n{len(failed)} attempts were not simulated"
-                f" ({named}{', ...' if len(failed) > 3 else ''}). Run the same command again to retry them."
+                f"{'; '.join(failures) or stopped}\n{len(failed)} attempts were not simulated"
+                f" ({named}{', ...' if len(failed) > 3 else ''}). Run the same command again to go on."
             )

@@ -21,24 +21,27 @@ from cohortsim.v1.events_pb2 import TaskProfile
 MOST_BLAMED = 3
 # Beyond this many differences a fix is a rewrite, and points at nothing.
 MOST_DIFFERENCES = 6
-ERROR_LINE = re.compile(r":(\d+):\d+: error|line (\d+)")
+ERROR_LINE = re.compile(r":(\d+)(?::\d+)?: error|line (\d+)")
 
 
-def blame(language_name: str, task: TaskProfile, failure: Submission, fix: Submission | None) -> list[str]:
-    """The best evidence there is: the grader's words, the student's own fix, or else the verdict."""
-    if language := LANGUAGES.get(language_name):
-        for mistake in language.mistakes:
-            if mistake.shows_in(failure.feedback):
-                return list(mistake.concepts)
-        if failure.verdict == Verdict.COMPILE_ERROR:
-            return _at_error(language, failure) or ["punctuation"]
-        if fix and (changed := _changed(language, failure.code, fix.code)):
-            return list(changed)
+def blame(language_name: str, failure: Submission, fix: Submission | None) -> list[str]:
+    """What the grader's words, the student's own fix or the verdict point at. It may be nothing."""
+    language = LANGUAGES[language_name]
+    for mistake in language.mistakes:
+        if mistake.shows_in(failure.feedback):
+            return list(mistake.concepts)
+    if failure.verdict == Verdict.COMPILE_ERROR:
+        return _at_error(language, failure) or ["punctuation"]
+    if fix and (changed := _changed(language, failure.code, fix.code)):
+        return list(changed)
     used = extract(language_name, failure.code).concepts
     if failure.verdict == Verdict.LIMIT_EXCEEDED and "loop bounds" in used:
         return ["loop bounds"]
-    if "presentation error" in failure.feedback.lower():
-        return ["printing output"]
+    return ["printing output"] if "presentation error" in failure.feedback.lower() else []
+
+
+def suspects(task: TaskProfile) -> list[str]:
+    """With nothing else to go on, the task's most advanced concepts."""
     order = list(CONCEPTS)
     return sorted(task.concepts, key=lambda c: order.index(c) if c in CONCEPTS else len(order))[-2:]
 

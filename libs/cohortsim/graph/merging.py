@@ -14,7 +14,7 @@ def merge(names: Iterable[str], embedder: Embedder) -> dict[str, str]:
     merged = {name: name for name in CONCEPTS}
     kept = list(CONCEPTS)
     for name in sorted(set(spelled.values()) - merged.keys()):
-        likeness = embedder.embed(kept) @ embedder.embed([name])[0]
+        likeness = (embedder.embed(kept) * embedder.embed([name])).sum(axis=1)
         merged[name] = kept[likeness.argmax()] if likeness.max() >= SAME_CONCEPT else name
         if merged[name] == name:
             kept.append(name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from cohortsim.course.model import later_fixes
 from cohortsim.course.verdicts import Verdict
-from cohortsim.graph.blame import blame
+from cohortsim.graph.blame import blame, suspects
 from cohortsim.graph.extraction import extract, foremost
 from cohortsim.v1.course_pb2 import Submission, Task
 from cohortsim.v1.events_pb2 import Edge, Mastery, PrototypeBuilt, Record, TaskProfile
@@ -21,10 +21,20 @@ def records(
     built = []
     for submission, fix in zip(history, later_fixes(history), strict=True):
         language, task = tasks[submission.task_id].language, profiles[submission.task_id]
-        bad = [] if submission.verdict == Verdict.CORRECT else blame(language, task, submission, fix)
+        failed = submission.verdict != Verdict.CORRECT
+        blamed = blame(language, submission, fix) if failed else []
+        bad = blamed or (suspects(task) if failed else [])
         concepts = foremost([*bad, *task.stated], extract(language, submission.code).concepts)
         good = [concept for concept in concepts if concept not in bad]
-        built.append(Record(task_id=submission.task_id, verdict=submission.verdict, good=good, bad=bad))
+        built.append(
+            Record(
+                task_id=submission.task_id,
+                verdict=submission.verdict,
+                good=good,
+                bad=bad,
+                unexplained=failed and not blamed,
+            )
+        )
     return built
 
 

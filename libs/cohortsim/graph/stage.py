@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from cohortsim.concurrency import together
 from cohortsim.course.model import Course, accepted_programs
 from cohortsim.events.consumer import Handler
 from cohortsim.events.envelope import Scope
@@ -12,20 +13,36 @@ from cohortsim.graph.extraction import Link, extract, links
 from cohortsim.graph.merging import merge
 from cohortsim.graph.profiles import profile
 from cohortsim.graph.prototype import prototype, records
+from cohortsim.graph.studies import HybridStudy, PaperStudy
 from cohortsim.languages.concepts import CONCEPTS
+from cohortsim.models.gateway import Gateway
 from cohortsim.models.ports import Embedder
-from cohortsim.v1.events_pb2 import Concept, Event, GraphFitted, HistoryExtended, HistorySealed, TaskProfile
+from cohortsim.v1.events_pb2 import (
+    Concept,
+    Event,
+    GraphFitted,
+    HistoryExtended,
+    HistorySealed,
+    PrototypeBuilt,
+    PrototypeRequested,
+    RunStarted,
+    TaskProfile,
+    TasksDescribed,
+)
 
 
 @dataclass(frozen=True)
 class GraphStage:
     facts: Facts
     embedder: Embedder
+    gateway: Gateway
 
     def handlers(self) -> list[Handler]:
         return [
             Handler("graph.fit", HistorySealed, self.fit),
             Handler("graph.update", HistoryExtended, self.update),
+            Handler("graph.study", PrototypeRequested, self.study),
+            Handler("graph.describe", RunStarted, self.describe),
         ]
 
     async def fit(self, event: Event, sealed: HistorySealed) -> list[Event]:
@@ -62,6 +79,27 @@ class GraphStage:
         history = self.facts.history(scope, extended.history)
         evidence = records(history, self.facts.tasks(scope), {task.task_id: task for task in graph.tasks})
         return [scope.event(prototype(extended.student_id, evidence, graph.edges), extended.history)]
+
+    async def describe(self, event: Event, run: RunStarted) -> list[Event]:
+        if not run.models:
+            return []
+        described = await together(map(self._study(Scope.of(event)).describe, run.task_ids))
+        return [Scope.of(event).event(TasksDescribed(tasks={task.task_id: task for task in described}))]
+
+    async def study(self, event: Event, _: PrototypeRequested) -> list[Event]:
+        """Only students who are simulated cost model calls."""
+        scope = Scope.of(event)
+        counted = self.facts.need(PrototypeBuilt, scope.whole_snapshot, event.subject)
+        built = await self._study(scope).prototype(counted, self.facts.history(scope, event.subject))
+        return [scope.event(built, event.subject)]
+
+    def _study(self, scope: Scope) -> PaperStudy | HybridStudy:
+        run = self.facts.need(RunStarted, scope)
+        profiles = {task.task_id: task for task in self.facts.need(GraphFitted, scope.whole_snapshot).tasks}
+        kind = PaperStudy if run.preset == "paper" else HybridStudy
+        return kind(
+            self.gateway.cast(scope), self.embedder, self.facts.tasks(scope), profiles, run.past_records
+        )
 
     def _profiles(self, course: Course) -> dict[str, TaskProfile]:
         aliases = merge((name for task in course.tasks.values() for name in task.concepts), self.embedder)

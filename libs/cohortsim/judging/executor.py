@@ -1,11 +1,11 @@
 """Executes each distinct program once. Every execution is an event, so it is never paid for again."""
 
-import asyncio
 import sys
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from cohortsim.concurrency import SharedWork, together
 from cohortsim.digests import code_digest, digest
 from cohortsim.errors import SandboxError
 from cohortsim.events.envelope import Scope
@@ -72,19 +72,13 @@ class Executor:
     def __init__(self, facts: Facts, sandbox: Runner) -> None:
         self._facts = facts
         self._sandbox = sandbox
+        self._running = SharedWork[ProgramExecuted]()
         self._obstacles: dict[str, str] = {}
 
     async def execute(self, scope: Scope, trials: Iterable[Trial]) -> dict[Trial, ProgramExecuted]:
         distinct = list(dict.fromkeys(trials))
-        results = await asyncio.gather(
-            *(self._once(scope.whole_course, t) for t in distinct), return_exceptions=True
-        )
-        executed = {}
-        for trial, result in zip(distinct, results, strict=True):
-            if isinstance(result, BaseException):  # Raised only now, so that the others are on record.
-                raise result
-            executed[trial] = result
-        return executed
+        results = await together(self._once(scope.whole_course, trial) for trial in distinct)
+        return dict(zip(distinct, results, strict=True))
 
     async def obstacle(self, language: str) -> str:
         """Why this machine cannot execute a language, and how to fix that; empty if it can."""
@@ -93,9 +87,14 @@ class Executor:
         return self._obstacles[language]
 
     async def _once(self, course: Scope, trial: Trial) -> ProgramExecuted:
-        subject, task = trial.subject, trial.bench.task
-        if recorded := self._facts.find(ProgramExecuted, course, subject):
-            return recorded
+        subject = trial.subject
+        recorded = self._facts.find(ProgramExecuted, course, subject)
+        return recorded or await self._running.join(
+            (course, subject), lambda: self._run(course, trial, subject)
+        )
+
+    async def _run(self, course: Scope, trial: Trial, subject: str) -> ProgramExecuted:
+        task = trial.bench.task
         executed = grade(task, await self._sandbox.run(trial.bench.job(trial.program)))
         executed.task_id, executed.program = task.task_id, trial.program
         self._facts.record([course.event(executed, subject)])

@@ -1,8 +1,8 @@
 """The judging stage's handlers."""
 
-import asyncio
 from dataclasses import dataclass
 
+from cohortsim.concurrency import together
 from cohortsim.course.model import accepted_programs
 from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.events.consumer import Handler
@@ -48,9 +48,7 @@ class JudgingStage:
             if t.language in run.obstacles
         }
         runnable = [task for task in tasks if task.task_id not in blocked]
-        results = await asyncio.gather(
-            *(check_task(self.executor, scope, t, accepted[t.task_id]) for t in runnable)
-        )
+        results = await together(check_task(self.executor, scope, t, accepted[t.task_id]) for t in runnable)
         checks = {task.task_id: check for task, check in zip(runnable, results, strict=True)}
         warnings = [
             *(f"Programs are not verified: {obstacle}." for obstacle in sorted(set(run.obstacles.values()))),
@@ -91,7 +89,9 @@ def _judgement(attempt: Attempt, check: TaskCheck | None, executed: ProgramExecu
         behavior=solution.behavior or prediction.behavior,
         concepts=dict.fromkeys([*solution.concepts, *(state.concept for state in attempt.mapping.concepts)]),
     )
-    if check is None:
+    if prediction.unreadable:
+        row.note = "No code: the model gave no usable prediction, so this attempt counts as failed."
+    elif check is None:
         row.note = "No code: only outcomes were asked for."
     elif not attempt.HasField("solution"):
         row.note = f"No code: {attempt.why_no_solution}."

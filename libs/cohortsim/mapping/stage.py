@@ -16,6 +16,8 @@ from cohortsim.v1.events_pb2 import (
     PrototypeBuilt,
     Ranking,
     RunStarted,
+    TaskProfile,
+    TasksDescribed,
     TasksMapped,
 )
 
@@ -43,26 +45,42 @@ class MappingStage:
         ]
 
     async def rank(self, event: Event, graph: GraphFitted) -> list[Event]:
-        concepts = self.embedder.embed(
-            [f"{concept.name}: {concept.description}" for concept in graph.concepts]
-        )
-        descriptions = self.embedder.embed([task.description for task in graph.tasks])
-        rankings = {}
-        for task, nearest in zip(
-            graph.tasks, self.index.rank(event.snapshot, concepts, descriptions), strict=True
-        ):
-            names = [graph.concepts[index].name for index in nearest]
-            # Likeness of wording never outranks a concept that the task's solutions are seen to use.
-            rankings[task.task_id] = Ranking(
-                concepts=sorted(names, key=lambda name: name not in task.concepts)
-            )
-        return [Scope.of(event).event(ConceptsRanked(tasks=rankings))]
+        texts = {concept.name: f"{concept.name}: {concept.description}" for concept in graph.concepts}
+        rankings = self._rank(event.snapshot, texts, graph.tasks)
+        return [
+            Scope.of(event).event(ConceptsRanked(tasks={t: Ranking(concepts=r) for t, r in rankings.items()}))
+        ]
 
     async def map(self, event: Event, requested: AttemptsRequested) -> list[Event]:
         scope = Scope.of(event)
-        top = self.facts.need(RunStarted, scope).top_concepts
-        rankings = self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks
+        run = self.facts.need(RunStarted, scope)
         for attempt in requested.attempts:
-            prototype = self.facts.need(PrototypeBuilt, scope.whole_snapshot, attempt.history)
-            attempt.mapping.CopyFrom(map_prototype(prototype, rankings[attempt.task_id].concepts, top))
+            prototype = self.facts.need(
+                PrototypeBuilt, scope if run.models else scope.whole_snapshot, attempt.history
+            )
+            ranking: Sequence[str]
+            if run.models:  # Then each student has concepts of their own.
+                task = self.facts.need(TasksDescribed, scope).tasks[attempt.task_id]
+                texts = {state.concept: state.concept for state in prototype.mastery}
+                ranking = self._rank(scope.run, texts, [task])[attempt.task_id] if texts else []
+            else:
+                ranking = (
+                    self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks[attempt.task_id].concepts
+                )
+            attempt.mapping.CopyFrom(map_prototype(prototype, ranking, run.top_concepts))
         return [scope.event(TasksMapped(attempts=requested.attempts), event.subject)]
+
+    def _rank(
+        self, collection: str, texts: dict[str, str], tasks: Sequence[TaskProfile]
+    ) -> dict[str, list[str]]:
+        names, concepts = list(texts), self.embedder.embed(list(texts.values()))
+        nearest = self.index.rank(
+            collection, concepts, self.embedder.embed([task.description for task in tasks])
+        )
+        # Likeness of wording never outranks a concept that the task's solutions are seen to use.
+        return {
+            task.task_id: sorted(
+                (names[index] for index in order), key=lambda name: name not in task.concepts
+            )
+            for task, order in zip(tasks, nearest, strict=True)
+        }

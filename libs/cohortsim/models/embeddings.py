@@ -9,7 +9,7 @@ import numpy as np
 
 from cohortsim.errors import CohortsimError
 from cohortsim.models.ports import Vectors
-from cohortsim.telemetry.spans import span
+from cohortsim.telemetry.genai import model_call
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -26,8 +26,8 @@ class MiniLm:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            attributes = {"gen_ai.operation.name": "embeddings", "gen_ai.request.model": MODEL}
-            with span(f"embeddings {MODEL}", attributes):
+            with model_call("embeddings", "fastembed", MODEL, role="embedding") as call:
+                call.paid(self._model.token_count(new))
                 # One at a time: a quantised model scales its activations by the whole batch.
                 vectors = np.array(list(self._model.embed(new, batch_size=1)), dtype=np.float32)
             self._known.update(zip(new, vectors, strict=True))

@@ -1,19 +1,24 @@
 """The prediction stage's handlers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from cohortsim.concurrency import together
 from cohortsim.course.verdicts import FAILURES, Verdict
 from cohortsim.draws import keys, uniform
 from cohortsim.events.consumer import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.prediction.behavior import describe
+from cohortsim.models.gateway import Gateway
+from cohortsim.models.recollection import Recollection
+from cohortsim.prediction.behavior import describe, elaborate, forecast
 from cohortsim.prediction.episodes import Episodes
 from cohortsim.prediction.fit import fit_course
 from cohortsim.prediction.learners import Learners, Model
 from cohortsim.v1.events_pb2 import (
+    Attempt,
     BehaviorsPredicted,
     CourseFitted,
     Event,
@@ -29,6 +34,7 @@ from cohortsim.v1.events_pb2 import (
 @dataclass(frozen=True)
 class PredictionStage:
     facts: Facts
+    gateway: Gateway
 
     def handlers(self) -> list[Handler]:
         return [
@@ -46,7 +52,20 @@ class PredictionStage:
 
     async def predict(self, event: Event, mapped: TasksMapped) -> list[Event]:
         scope, attempts = Scope.of(event), mapped.attempts
-        seed = self.facts.need(RunStarted, scope).seed
+        run = self.facts.need(RunStarted, scope)
+        if run.preset != "paper":
+            self._sample(scope, run.seed, attempts)
+        if run.models:
+            ask = forecast if run.preset == "paper" else elaborate
+            cast, tasks = self.gateway.cast(scope), self.facts.tasks(scope)
+            asked = [
+                ask(cast, a, tasks[a.task_id], Recollection.retrieved(a, self.facts, scope)) for a in attempts
+            ]
+            for attempt, prediction in zip(attempts, await together(asked), strict=True):
+                attempt.prediction.CopyFrom(prediction)
+        return [scope.event(BehaviorsPredicted(attempts=attempts), event.subject)]
+
+    def _sample(self, scope: Scope, seed: int, attempts: Sequence[Attempt]) -> None:
         model = Model.of(self.facts.need(CourseFitted, scope.whole_snapshot))
         histories, who = np.unique([attempt.history for attempt in attempts], return_inverse=True)
         prototypes = [self.facts.need(PrototypeBuilt, scope.whole_snapshot, str(name)) for name in histories]
@@ -66,4 +85,3 @@ class PredictionStage:
             verdict = Verdict.CORRECT if passed else FAILURES[kind]
             behavior = describe(verdict, attempt.mapping)
             attempt.prediction.CopyFrom(Prediction(p_correct=chance, verdict=verdict, behavior=behavior))
-        return [scope.event(BehaviorsPredicted(attempts=attempts), event.subject)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
+from cohortsim.models.recollection import Recollection
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import Attempt
 
@@ -13,12 +14,15 @@ class Beam(NamedTuple):
     rounds: int
     width: int
     threshold: float
+    # The paper moves to each round's best even if it is worse than the last.
+    keeps_best: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class Brief:
     task: Task
     attempt: Attempt
+    record: Recollection | None = None
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,14 @@ class Draft:
     concepts: tuple[str, ...] = ()
     # The program before its mistake. Unless that is correct, the mistake is not why it fails.
     basis: str = ""
+    by_model: bool = False
 
 
 class Scored(NamedTuple):
     draft: Draft
     score: float
     execution: str = ""
+    verdict: str = ""
 
 
 @dataclass
@@ -46,14 +52,15 @@ class Search:
     brief: Brief
     draft: Draft
     score: float = 0.0
+    # The draft's verdict, if it has been executed.
+    observed: str = ""
     rounds: list[Sequence[Scored]] = field(default_factory=list)
 
-    def advance(self, candidates: Sequence[Scored]) -> None:
-        """Move to the best candidate, unless an earlier round had a better one."""
+    def advance(self, candidates: Sequence[Scored], keeps_best: bool) -> None:
         self.rounds.append(candidates)
         best = max(candidates, key=attrgetter("score"), default=None)
-        if best and best.score > self.score:
-            self.draft, self.score = best.draft, best.score
+        if best and (best.score > self.score or not keeps_best or not self.draft.code):
+            self.draft, self.score, self.observed = best.draft, best.score, best.verdict
 
 
 class Writer(Protocol):
@@ -75,5 +82,5 @@ async def refine(briefs: Sequence[Brief], writer: Writer, valuer: Valuer, beam: 
         unsettled = [search for search in searches if search.score < beam.threshold]
         revisions = await writer.revise(unsettled, count=beam.width)
         for search, candidates in zip(unsettled, await valuer.score(unsettled, revisions), strict=True):
-            search.advance(candidates)
+            search.advance(candidates, beam.keeps_best)
     return searches

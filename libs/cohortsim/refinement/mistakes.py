@@ -44,7 +44,7 @@ def commit(language: Language, skeleton: str, option: Option, site: int) -> tupl
     # Printing afresh would repair a slip of indentation, which the grammar forgives.
     if not (language.name == "python" and option.verdict == Verdict.COMPILE_ERROR):
         wrong = tidy(language, wrong) or wrong
-    return wrong, f"{option.says or _first_change(skeleton, wrong)}."
+    return wrong, f"{option.says or first_change(skeleton, wrong)}."
 
 
 def _catalogued(language: Language, task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:
@@ -91,11 +91,13 @@ def _has_company(root: Node, deletion: Edit) -> bool:
     return in_block or node.type.endswith("clause")
 
 
-def _first_change(right: str, wrong: str) -> str:
-    ours, theirs = ([line.strip(" {") for line in code.splitlines()] for code in (right, wrong))
+def first_change(right: str, wrong: str) -> str:
+    ours, theirs = ([line.strip() for line in code.splitlines()] for code in (right, wrong))
     for change, i, _, j, _ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
         if change == "delete":
-            return f"Leaves out `{ours[i].strip('} ') or ours[min(i + 1, len(ours) - 1)]}`"
+            return f"Leaves out `{ours[i]}`"
         if change == "replace":
             return f"Writes `{theirs[j]}` instead of `{ours[i]}`"
-    return "Repeats a mistake seen in the class"
+        if change == "insert":
+            return f"Adds `{theirs[j]}`"
+    return "Misplaces a line"

@@ -1,14 +1,17 @@
 """The refinement stage's handlers."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from cohortsim.events.consumer import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.judging.checks import benches
 from cohortsim.judging.executor import Executor
-from cohortsim.languages import LANGUAGES
+from cohortsim.models.gateway import Gateway
+from cohortsim.models.recollection import Recollection
 from cohortsim.refinement.beam import Beam, Brief, Search, refine
+from cohortsim.refinement.by_model import ModelValuer, ModelWriter
+from cohortsim.refinement.hybrid import HybridValuer, HybridWriter
 from cohortsim.refinement.materials import gather
 from cohortsim.refinement.valuer import ExecutingValuer
 from cohortsim.refinement.workshop import Workshop
@@ -21,14 +24,14 @@ from cohortsim.v1.events_pb2 import (
     RunStarted,
     Solution,
     SolutionsRefined,
-    TasksChecked,
 )
 
 
 class RefinementStage:
-    def __init__(self, facts: Facts, executor: Executor) -> None:
+    def __init__(self, facts: Facts, executor: Executor, gateway: Gateway) -> None:
         self._facts = facts
         self._executor = executor
+        self._gateway = gateway
         self._workshop = lru_cache(maxsize=4)(partial(Workshop, facts))
 
     def handlers(self) -> list[Handler]:
@@ -38,9 +41,13 @@ class RefinementStage:
         ]
 
     async def gather(self, event: Event, run: RunStarted) -> list[Event]:
-        """Once a snapshot, when a run first wants code."""
+        """Once a snapshot, when a run first needs them."""
         snapshot = Scope.of(event).whole_snapshot
-        if run.outcomes_only or self._facts.find(MaterialsGathered, snapshot) is not None:
+        if (
+            run.outcomes_only
+            or run.preset == "paper"
+            or self._facts.find(MaterialsGathered, snapshot) is not None
+        ):
             return []
         return [snapshot.event(gather(self._facts.course(snapshot)))]
 
@@ -48,30 +55,57 @@ class RefinementStage:
         scope = Scope.of(event)
         run = self._facts.need(RunStarted, scope)
         if not run.outcomes_only:
-            workshop, briefs = self._workshop(scope), []
-            for attempt in predicted.attempts:
-                task = workshop.brief_task(attempt.task_id)
-                if task.language not in LANGUAGES:
-                    attempt.why_no_solution = f"cohortsim cannot write {task.language} programs"
-                elif not workshop.shelf(task).structures:
-                    attempt.why_no_solution = "the task has no reference solution or submission to start from"
+            tasks = self._facts.tasks(scope)
+            briefs = [
+                Brief(
+                    tasks[a.task_id], a, Recollection.retrieved(a, self._facts, scope) if run.models else None
+                )
+                for a in predicted.attempts
+                if not a.prediction.unreadable
+            ]
+            for search in await self._search(scope, run, briefs):
+                if search.draft.code:
+                    search.brief.attempt.solution.CopyFrom(_solution(search))
+                elif run.models:
+                    search.brief.attempt.why_no_solution = "the model gave no usable program"
                 else:
-                    briefs.append(Brief(task, attempt))
-            valuer = ExecutingValuer(
-                self._executor, scope, benches(dict(self._facts.need(TasksChecked, scope).tasks))
-            )
-            beam = Beam(run.rounds, run.beam_width, run.threshold)
-            for search in await refine(briefs, StructureWriter(workshop, run.seed), valuer, beam):
-                search.brief.attempt.solution.CopyFrom(_solution(search))
+                    search.brief.attempt.why_no_solution = (
+                        "the task has no reference solution or submission to start from"
+                    )
         return [scope.event(SolutionsRefined(attempts=predicted.attempts), event.subject)]
+
+    async def _search(self, scope: Scope, run: RunStarted, briefs: Sequence[Brief]) -> list[Search]:
+        """A preset only picks who writes and who values."""
+        cast, beam = self._gateway.cast(scope), Beam(run.rounds, run.beam_width, run.threshold)
+        if run.preset == "paper":
+            return await refine(
+                briefs, ModelWriter(cast, run.seed), ModelValuer(cast), beam._replace(keeps_best=False)
+            )
+        workshop = self._workshop(scope)
+        structures, execution = (
+            StructureWriter(workshop, run.seed),
+            ExecutingValuer(self._executor, scope, workshop.benches),
+        )
+        if run.preset == "fast":
+            return await refine(briefs, structures, execution, beam)
+        writer = HybridWriter(workshop, structures, ModelWriter(cast, run.seed, brief_record=True))
+        return await refine(
+            briefs, writer, HybridValuer(workshop, execution, ModelValuer(cast, shows_record=False)), beam
+        )
 
 
 def _solution(search: Search) -> Solution:
     draft = search.draft
     beam = [
-        Candidate(round=number, mistake=scored.draft.mistake, score=scored.score, execution=scored.execution)
+        Candidate(
+            round=number,
+            mistake=c.draft.mistake,
+            score=c.score,
+            execution=c.execution,
+            by_model=c.draft.by_model,
+        )
         for number, candidates in enumerate(search.rounds, 1)
-        for scored in candidates
+        for c in candidates
     ]
     return Solution(
         code=draft.code,
@@ -79,5 +113,6 @@ def _solution(search: Search) -> Solution:
         behavior=draft.behavior,
         concepts=draft.concepts,
         intended=draft.intended,
+        by_model=draft.by_model,
         beam=beam,
     )

@@ -44,7 +44,9 @@ class ExecutingValuer:
             trial = Trial(bench, draft.program)
             sound = not draft.basis or executed[Trial(bench, draft.basis)].verdict == Verdict.CORRECT
             score = agreement(executed[trial].verdict, wanted) * (1 if sound else 0.8)
-            return Scored(draft, score if executed[trial].stable else 0.0, trial.subject)
+            return Scored(
+                draft, score if executed[trial].stable else 0.0, trial.subject, executed[trial].verdict
+            )
 
         return [
             [scored(search, d) for d in drafts] for search, drafts in zip(searches, revisions, strict=True)

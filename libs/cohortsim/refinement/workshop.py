@@ -9,6 +9,7 @@ from cohortsim.course.model import Course
 from cohortsim.draws import Floats
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
+from cohortsim.judging.checks import benches
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import fixed_names, tidy
@@ -40,13 +41,14 @@ class Workshop:
         self._facts, self._snapshot = facts, scope.whole_snapshot
         self._materials = facts.need(MaterialsGathered, self._snapshot)
         self._checks = facts.need(TasksChecked, scope).tasks
+        self.benches = benches(dict(self._checks))
         self._course = Course(scope.course, facts.tasks(scope), {})
         self._shelves: dict[str, Shelf] = {}
         self._author = lru_cache(maxsize=512)(self._study)
         self._options = lru_cache(maxsize=8192)(self._find_options)
 
-    def brief_task(self, task_id: str) -> Task:
-        return self._course.tasks[task_id]
+    def can_verify(self, brief: Brief) -> bool:
+        return brief.task.task_id in self.benches
 
     def language(self, brief: Brief) -> Language:
         return LANGUAGES[brief.task.language]

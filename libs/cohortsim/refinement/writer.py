@@ -30,20 +30,23 @@ class StructureWriter:
     async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
         drafts = []
         for brief in briefs:
+            if not self._workshop.shelf(brief.task).structures:
+                drafts.append(Draft("", "", ""))
+                continue
             ranked = self._ranked(brief)
             solutions = self._solutions(brief, ranked)
             drafts.append(next(solutions))
-            mends = (
-                brief.attempt.prediction.verdict == Verdict.CORRECT or ranked[0].verdict != Verdict.CORRECT
-            )
-            self._plans[brief] = chain(drafts[-1:], solutions) if mends else self._mistakes(brief, ranked)
+            spoils = _fails(brief) and ranked[0].verdict == Verdict.CORRECT
+            self._plans[brief] = self._mistakes(brief, ranked) if spoils else chain(drafts[-1:], solutions)
         return drafts
 
     async def revise(self, searches: Sequence[Search], count: int) -> list[list[Draft]]:
         # A draft that is meant to pass nearly always does, so it first gets a round to itself.
-        return [
-            list(islice(self._plans[s.brief], count if s.rounds or _fails(s.brief) else 1)) for s in searches
-        ]
+        return [self.candidates(s.brief, count if s.rounds or _fails(s.brief) else 1) for s in searches]
+
+    def candidates(self, brief: Brief, count: int) -> list[Draft]:
+        """The next few, for a brief that has been drafted."""
+        return list(islice(self._plans.get(brief, ()), count))
 
     def _ranked(self, brief: Brief) -> list[Structure]:
         shelf = self._workshop.shelf(brief.task)

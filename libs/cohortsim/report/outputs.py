@@ -23,8 +23,8 @@ class Simulation:
 def write_simulation(run: Run, folder: Path) -> Simulation:
     summary = summarise(run)
     # A run that got nowhere leaves the last results as they were.
-    if summary.attempts or not run.dead_letters:
+    if summary.attempts or not run.setbacks.failures:
         write_results(folder / "results.jsonl", run.judgements())
         write_whole(folder / "summary.json", [summary.model_dump_json(indent=2)])
-    run.raise_if_incomplete()
+    run.raise_if_incomplete(may_stop=True)
     return Simulation(folder, summary)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.events.runs import Run
 from cohortsim.prediction.learners import sigmoid
+from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
 from cohortsim.v1.events_pb2 import CourseFitted, RunStarted, TaskFit, TasksChecked
 
 DRAWS = 2000
@@ -28,6 +29,7 @@ class TaskSummary(BaseModel):
 
 class Summary(BaseModel):
     course: str
+    preset: str
     seed: int
     students: int
     attempts: int
@@ -36,8 +38,10 @@ class Summary(BaseModel):
     # Rows whose program did not get the sampled verdict.
     missed: int
     tasks: list[TaskSummary]
+    # By role: what this run paid for. Replies that an earlier run recorded are not counted.
+    models: dict[str, Usage]
     warnings: list[str]
-    # (student, task) pairs that have no row, because a stage failed on them.
+    # (student, task) pairs that have no row, because a stage failed or the budget ran out.
     unfinished: list[tuple[str, str]]
 
 
@@ -60,9 +64,17 @@ def summarise(run: Run) -> Summary:
         warnings.append(
             "Nothing to simulate: no target is left. To repeat attempted tasks, name them in --targets."
         )
+    started, unfinished = run.facts.need(RunStarted, run.scope), run.unfinished()
+    models = usage_by_role(run.model_calls() if started.models else ())
+    warnings += usage_warnings(models)
+    if run.setbacks.stopped:
+        warnings.append(
+            f"The run {run.setbacks.stopped}, with {len(unfinished)} attempts left. Run it again to go on."
+        )
     return Summary(
         course=run.scope.course,
-        seed=run.facts.need(RunStarted, run.scope).seed,
+        preset=started.preset,
+        seed=started.seed,
         students=len(students),
         attempts=verdicts.total(),
         verified=verified.total(),
@@ -73,8 +85,9 @@ def summarise(run: Run) -> Summary:
             for fit in fitted.tasks
             if fit.task_id in chances
         ],
+        models=models,
         warnings=warnings,
-        unfinished=run.unfinished(),
+        unfinished=unfinished,
     )
 
 

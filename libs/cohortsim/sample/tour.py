@@ -8,6 +8,7 @@ from cohortsim.embedded.classroom import Classroom
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.report.outputs import Simulation
 from cohortsim.report.results import Result
+from cohortsim.settings import Settings
 from cohortsim.v1.events_pb2 import PrototypeBuilt
 
 SAMPLE_COURSE = Path(__file__).parent / "python-basics"
@@ -21,7 +22,7 @@ class Demo(NamedTuple):
 
 def demo(out: str | Path = "cohortsim-demo", *, progress: Progress = no_progress) -> Demo:
     """The failure shown is the wrong answer on the concepts that its student has most often got wrong."""
-    with Classroom(SAMPLE_COURSE, out, progress=progress) as classroom:
+    with Classroom(SAMPLE_COURSE, out, settings=Settings.of(preset="fast"), progress=progress) as classroom:
         simulation = classroom.simulate()
 
         def evidence(row: Result) -> int:

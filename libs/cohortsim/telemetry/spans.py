@@ -1,20 +1,21 @@
 """A span for each stage's work on an event, joined through the trace context that events carry."""
 
-import os
 from contextlib import AbstractContextManager
 
 from opentelemetry import propagate, trace
 from opentelemetry.context import Context, get_current
-from opentelemetry.trace import Span, StatusCode
+from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.util.types import Attributes
 
 from cohortsim.v1.events_pb2 import Event
 
 
-def span(name: str, attributes: Attributes, parent: Context | None = None) -> AbstractContextManager[Span]:
+def span(
+    name: str, attributes: Attributes, parent: Context | None = None, kind: SpanKind = SpanKind.INTERNAL
+) -> AbstractContextManager[Span]:
     # An exception's message may quote a student's work.
     return trace.get_tracer("cohortsim").start_as_current_span(
-        name, parent, attributes=attributes, record_exception=False, set_status_on_exception=False
+        name, parent, kind, attributes, record_exception=False, set_status_on_exception=False
     )
 
 
@@ -37,23 +38,3 @@ def trace_context() -> dict[str, str]:
     carrier: dict[str, str] = {}
     propagate.inject(carrier)
     return carrier
-
-
-def export_if_configured() -> None:
-    """Send spans over OTLP if the standard variables name an endpoint."""
-
-    def setting(name: str) -> str | None:
-        return os.getenv(f"OTEL_EXPORTER_OTLP_TRACES_{name}") or os.getenv(f"OTEL_EXPORTER_OTLP_{name}")
-
-    if not setting("ENDPOINT"):
-        return
-    from opentelemetry.exporter.otlp.proto.grpc import trace_exporter as over_grpc
-    from opentelemetry.exporter.otlp.proto.http import trace_exporter as over_http
-    from opentelemetry.sdk.trace import TracerProvider
-    from opentelemetry.sdk.trace.export import BatchSpanProcessor
-
-    os.environ.setdefault("OTEL_SERVICE_NAME", "cohortsim")
-    exporter = over_grpc.OTLPSpanExporter() if setting("PROTOCOL") == "grpc" else over_http.OTLPSpanExporter()
-    provider = TracerProvider()
-    provider.add_span_processor(BatchSpanProcessor(exporter))
-    trace.set_tracer_provider(provider)

@@ -80,6 +80,30 @@ class ProgramExecuted(_message.Message):
     outputs: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, task_id: _Optional[str] = ..., program: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., stable: _Optional[bool] = ..., outputs: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class ModelCalled(_message.Message):
+    __slots__ = ("role", "model", "request", "content", "ending", "prompt_tokens", "completion_tokens", "retries", "repair", "run")
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    COMPLETION_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    RETRIES_FIELD_NUMBER: _ClassVar[int]
+    REPAIR_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    role: str
+    model: str
+    request: str
+    content: str
+    ending: str
+    prompt_tokens: int
+    completion_tokens: int
+    retries: int
+    repair: bool
+    run: str
+    def __init__(self, role: _Optional[str] = ..., model: _Optional[str] = ..., request: _Optional[str] = ..., content: _Optional[str] = ..., ending: _Optional[str] = ..., prompt_tokens: _Optional[int] = ..., completion_tokens: _Optional[int] = ..., retries: _Optional[int] = ..., repair: _Optional[bool] = ..., run: _Optional[str] = ...) -> None: ...
+
 class HistorySealed(_message.Message):
     __slots__ = ("tasks", "histories")
     class HistoriesEntry(_message.Message):
@@ -154,16 +178,18 @@ class GraphFitted(_message.Message):
     def __init__(self, concepts: _Optional[_Iterable[_Union[Concept, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., tasks: _Optional[_Iterable[_Union[TaskProfile, _Mapping]]] = ...) -> None: ...
 
 class Record(_message.Message):
-    __slots__ = ("task_id", "verdict", "good", "bad")
+    __slots__ = ("task_id", "verdict", "good", "bad", "unexplained")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     GOOD_FIELD_NUMBER: _ClassVar[int]
     BAD_FIELD_NUMBER: _ClassVar[int]
+    UNEXPLAINED_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     verdict: str
     good: _containers.RepeatedScalarFieldContainer[str]
     bad: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., good: _Optional[_Iterable[str]] = ..., bad: _Optional[_Iterable[str]] = ...) -> None: ...
+    unexplained: bool
+    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., good: _Optional[_Iterable[str]] = ..., bad: _Optional[_Iterable[str]] = ..., unexplained: _Optional[bool] = ...) -> None: ...
 
 class Mastery(_message.Message):
     __slots__ = ("concept", "good", "bad", "level", "summary")
@@ -401,8 +427,15 @@ class MaterialsGathered(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
-    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles")
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records")
     class ObstaclesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class ModelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -417,6 +450,9 @@ class RunStarted(_message.Message):
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     TASK_IDS_FIELD_NUMBER: _ClassVar[int]
     OBSTACLES_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    PAST_RECORDS_FIELD_NUMBER: _ClassVar[int]
     seed: int
     outcomes_only: bool
     top_concepts: int
@@ -425,7 +461,29 @@ class RunStarted(_message.Message):
     threshold: float
     task_ids: _containers.RepeatedScalarFieldContainer[str]
     obstacles: _containers.ScalarMap[str, str]
-    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    preset: str
+    models: _containers.ScalarMap[str, str]
+    past_records: int
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ...) -> None: ...
+
+class PrototypeRequested(_message.Message):
+    __slots__ = ("student_id",)
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    student_id: str
+    def __init__(self, student_id: _Optional[str] = ...) -> None: ...
+
+class TasksDescribed(_message.Message):
+    __slots__ = ("tasks",)
+    class TasksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: TaskProfile
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[TaskProfile, _Mapping]] = ...) -> None: ...
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.MessageMap[str, TaskProfile]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskProfile]] = ...) -> None: ...
 
 class TaskCheck(_message.Message):
     __slots__ = ("task", "problem", "reference_suspect")
@@ -461,42 +519,48 @@ class Mapping(_message.Message):
     def __init__(self, concepts: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., record: _Optional[int] = ...) -> None: ...
 
 class Prediction(_message.Message):
-    __slots__ = ("p_correct", "verdict", "behavior")
+    __slots__ = ("p_correct", "verdict", "behavior", "unreadable")
     P_CORRECT_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    UNREADABLE_FIELD_NUMBER: _ClassVar[int]
     p_correct: float
     verdict: str
     behavior: str
-    def __init__(self, p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., behavior: _Optional[str] = ...) -> None: ...
+    unreadable: bool
+    def __init__(self, p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., behavior: _Optional[str] = ..., unreadable: _Optional[bool] = ...) -> None: ...
 
 class Candidate(_message.Message):
-    __slots__ = ("round", "mistake", "score", "execution")
+    __slots__ = ("round", "mistake", "score", "execution", "by_model")
     ROUND_FIELD_NUMBER: _ClassVar[int]
     MISTAKE_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     EXECUTION_FIELD_NUMBER: _ClassVar[int]
+    BY_MODEL_FIELD_NUMBER: _ClassVar[int]
     round: int
     mistake: str
     score: float
     execution: str
-    def __init__(self, round: _Optional[int] = ..., mistake: _Optional[str] = ..., score: _Optional[float] = ..., execution: _Optional[str] = ...) -> None: ...
+    by_model: bool
+    def __init__(self, round: _Optional[int] = ..., mistake: _Optional[str] = ..., score: _Optional[float] = ..., execution: _Optional[str] = ..., by_model: _Optional[bool] = ...) -> None: ...
 
 class Solution(_message.Message):
-    __slots__ = ("code", "program", "behavior", "concepts", "intended", "beam")
+    __slots__ = ("code", "program", "behavior", "concepts", "intended", "beam", "by_model")
     CODE_FIELD_NUMBER: _ClassVar[int]
     PROGRAM_FIELD_NUMBER: _ClassVar[int]
     BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     INTENDED_FIELD_NUMBER: _ClassVar[int]
     BEAM_FIELD_NUMBER: _ClassVar[int]
+    BY_MODEL_FIELD_NUMBER: _ClassVar[int]
     code: str
     program: str
     behavior: str
     concepts: _containers.RepeatedScalarFieldContainer[str]
     intended: str
     beam: _containers.RepeatedCompositeFieldContainer[Candidate]
-    def __init__(self, code: _Optional[str] = ..., program: _Optional[str] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., intended: _Optional[str] = ..., beam: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ...) -> None: ...
+    by_model: bool
+    def __init__(self, code: _Optional[str] = ..., program: _Optional[str] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., intended: _Optional[str] = ..., beam: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ..., by_model: _Optional[bool] = ...) -> None: ...
 
 class Attempt(_message.Message):
     __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution", "why_no_solution")

@@ -1,0 +1,105 @@
+"""The one door to language models. Every raw reply is recorded, and never paid for twice."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePath
+from typing import Any, Protocol, TypeVar
+
+from pydantic import ValidationError
+
+from cohortsim.concurrency import SharedWork
+from cohortsim.course.files import explain
+from cohortsim.digests import digest
+from cohortsim.events.envelope import Scope
+from cohortsim.events.facts import Facts
+from cohortsim.models.limits import Budget
+from cohortsim.models.prompts import Prompt, Reply
+from cohortsim.telemetry.genai import ModelCall, model_call
+from cohortsim.v1.events_pb2 import ModelCalled, RunStarted
+
+REPAIRS = 2
+TRUNCATED, REFUSED, TOO_LONG = "length", "refusal", "prompt_too_long"
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+
+class Endpoint(Protocol):
+    async def complete(self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall) -> ModelCalled:
+        """The reply's content, ending and tokens."""
+
+
+class Gateway:
+    def __init__(self, facts: Facts, connect: Callable[[str], Endpoint], budget: Budget) -> None:
+        self._facts = facts
+        self._connect = cache(connect)
+        self._budget = budget
+        self._in_flight = SharedWork[ModelCalled]()
+
+    def cast(self, scope: Scope) -> "Cast":
+        return Cast(self, scope, self._facts.need(RunStarted, scope).models)
+
+    async def reply(self, scope: Scope, spec: str, prompt: Prompt) -> ModelCalled:
+        provider, _, model = spec.partition(":")
+        request = prompt.request(model)
+        written = json.dumps(request)
+        course, subject = scope.whole_course, digest(provider, written)
+        shown = PurePath(model).name if model.lower().endswith(".gguf") else model
+        with model_call("chat", provider, shown, prompt.shape.role) as call:
+
+            async def pay() -> ModelCalled:
+                async with self._budget.reserve(prompt.tokens_at_most()):
+                    called = await self._connect(spec).complete(request, prompt, call)
+                    called.role, called.model, called.request = prompt.shape.role, spec, written
+                    called.retries, called.repair, called.run = (
+                        call.retries,
+                        bool(prompt.complaints),
+                        scope.run,
+                    )
+                    self._facts.record([course.event(called, subject)])
+                    self._budget.spend(called.prompt_tokens + called.completion_tokens)
+                call.paid(called.prompt_tokens, called.completion_tokens)
+                return called
+
+            call.requested(prompt.shape.temperature, prompt.max_tokens)
+            recorded = self._facts.find(ModelCalled, course, subject)
+            call.cache_hit = recorded is not None or (course, subject) in self._in_flight
+            called = recorded or await self._in_flight.join((course, subject), pay)
+            call.answered(prompt.messages, called.content, called.ending)
+            return called
+
+
+@dataclass(frozen=True)
+class Cast:
+    """One run's models, by role."""
+
+    gateway: Gateway
+    scope: Scope
+    models: Mapping[str, str]
+
+    async def ask(self, shape: type[ReplyT], sample: str | None = None, **values: object) -> ReplyT | None:
+        """None after a refusal, or if repairs give nothing usable. `sample` names a random draw."""
+        prompt = Prompt(
+            shape, values, shape.max_tokens, None if sample is None else int(digest(sample)[:7], 16)
+        )
+        for _ in range(1 + REPAIRS):
+            called = await self.gateway.reply(self.scope, self.models[shape.role], prompt)
+            if called.ending == REFUSED:
+                break
+            try:
+                return shape.model_validate_json(_unwrapped(called.content))
+            except ValidationError as error:
+                complaint = explain(error) if error.errors()[0]["loc"] else "it was not one JSON object"
+            if called.ending == TOO_LONG:
+                prompt, complaint = replace(prompt, room=prompt.room // 4), ""
+            elif called.ending == TRUNCATED:
+                prompt, complaint = replace(prompt, max_tokens=prompt.max_tokens * 3 // 2), "it was too long"
+            prompt = replace(prompt, complaints=[*prompt.complaints, complaint])
+        return None
+
+
+def _unwrapped(content: str) -> str:
+    """Some servers leave a model's thinking, or a Markdown fence, around the JSON."""
+    return re.sub(r"(?s)\A\s*(<think>.*?</think>)?\s*(```(json)?)?|```\s*\Z", "", content)

@@ -1,0 +1,73 @@
+"""The paper's writer and valuer: a model writes every candidate, and a model scores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cohortsim.concurrency import together
+from cohortsim.course.verdicts import Verdict
+from cohortsim.models.gateway import Cast
+from cohortsim.refinement.beam import Brief, Draft, Scored, Search
+from cohortsim.refinement.replies import Program, Score
+
+
+@dataclass(frozen=True)
+class ModelWriter:
+    cast: Cast
+    seed: int
+    # Show only the code of the retrieved record, not its task and analysis.
+    brief_record: bool = False
+
+    async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
+        return await together(self.write(brief, "draft") for brief in briefs)
+
+    async def revise(self, searches: Sequence[Search], count: int) -> list[list[Draft]]:
+        return await together(self.rewrite(search, count) for search in searches)
+
+    async def rewrite(self, search: Search, count: int) -> list[Draft]:
+        turns = (f"{len(search.rounds)} {k}" for k in range(count))
+        drafts = await together(
+            self.write(search.brief, turn, search.draft.code, search.observed) for turn in turns
+        )
+        return [draft for draft in drafts if draft.code]
+
+    async def write(self, brief: Brief, turn: str, current: str = "", observed: str = "") -> Draft:
+        """Its code is empty if the model gave none."""
+        prediction = brief.attempt.prediction
+        reply = await self.cast.ask(
+            Program,
+            self.sample(brief, turn),
+            task=brief.task,
+            record=brief.record,
+            brief=self.brief_record,
+            behavior=prediction.behavior,
+            correct=prediction.verdict == Verdict.CORRECT,
+            current=current,
+            observed=observed,
+        )
+        code = reply.code if reply else ""
+        return Draft(code, code, prediction.verdict, by_model=True)
+
+    def sample(self, brief: Brief, turn: str) -> str:
+        return repr((self.seed, brief.attempt.student_id, brief.attempt.task_id, turn))
+
+
+@dataclass(frozen=True)
+class ModelValuer:
+    cast: Cast
+    shows_record: bool = True
+
+    async def score(
+        self, searches: Sequence[Search], revisions: Sequence[Sequence[Draft]]
+    ) -> list[list[Scored]]:
+        async def scored(brief: Brief, draft: Draft) -> Scored:
+            return Scored(draft, await self.opinion(brief, draft))
+
+        pairs = zip(searches, revisions, strict=True)
+        return await together(
+            together([scored(search.brief, draft) for draft in drafts]) for search, drafts in pairs
+        )
+
+    async def opinion(self, brief: Brief, draft: Draft) -> float:
+        record, behavior = brief.record if self.shows_record else None, brief.attempt.prediction.behavior
+        reply = await self.cast.ask(Score, task=brief.task, record=record, behavior=behavior, code=draft.code)
+        return reply.score if reply else 0.0
