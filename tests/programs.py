@@ -82,4 +82,85 @@ PYTHON_TASK = task(
 """,
 )
 
-TASKS = [C_TASK, PYTHON_TASK]
+CPP_TASK = task(
+    "cpp",
+    compile_flags=["-Wall", "-Werror", "-Wno-unused-value"],
+    cpu_seconds=0.2,
+    tests=[{"input": "3 2\n6 4 9\n1 2 ab\n", "expected_output": "9 3000000019\n9.5\n2 2\n 1.5\n\n"}],
+    reference_solution=r"""#include <iostream>
+#include <cstdio>
+#include <iomanip>
+#include <vector>
+using namespace std;
+
+int seen = 0;
+int larger(int a, int b) { int m; if (a > b) m = a; else m = b; return m; }
+void note(int &tally) { tally++; }
+
+int main() {
+    int n, step, c;
+    cin >> n >> step;
+    vector<int> values(n);
+    vector<vector<int>> unused;
+    long long total = 3000000000;
+    int best = 0, divisors = 0;
+    for (int i = 0; i < (int) values.size(); i++) cin >> values[i];
+    for (int value : values) {
+        if (value >= 0 && values.size() > 0) total += value;
+        best = larger(best, value);
+    }
+    for (int d = 1; d <= step; d++) { if (step % d == 0) note(divisors); }
+    cout << best << " " << total << endl;
+    cout << fixed << setprecision(1) << total % 100 / 2.0 << endl;
+    int x, y;
+    scanf("%d %d", &x, &y);
+    while ((c = getchar()) != EOF && c != '\n') { if (c != ' ') seen++; }
+    while (getchar() != EOF) seen = 0;
+    while (n < 9) { best = best - 1; n++; }
+    printf("%d %d", divisors, seen);
+    printf("\n%4.1f\n", (x + y) / 2.0);
+    printf("\n");
+    return 0;
+}
+""",
+)
+
+JAVA_TASK = task(
+    "java",
+    cpu_seconds=0.3,
+    tests=[{"input": "3 2\n6 4 9 ab\n", "expected_output": "9 2 1\n 9.5\n"}],
+    reference_solution=r"""import java.util.*;
+
+public class Marks {
+    static int divisors;
+
+    static int larger(int a, int b) { int m = a; if (a > b) m = a; else m = b; return m; }
+
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int length = in.nextInt();
+        int step = in.nextInt();
+        int[] values = new int[length];
+        long total = 0;
+        int max = 0, letters = 0;
+        for (int i = 0; i < values.length; i++) values[i] = in.nextInt();
+        List<List<Integer>> unused = new ArrayList<>();
+        for (int value : values) {
+            if (value >= 0 && step > 0) total += value;
+            max = Math.max(larger(max, value), (int) Math.sqrt(value));
+        }
+        for (int d = 1; d <= step; d++) { if (step % d == 0) Marks.divisors++; }
+        String word = in.next();
+        int k = 0;
+        while (k < word.length()) {
+            if (word.equals("ab") && word.charAt(k) == 'a') letters++;
+            k++;
+        }
+        System.out.println(max + " " + divisors + " " + letters);
+        System.out.printf("%4.1f\n", total / 2.0);
+    }
+}
+""",
+)
+
+TASKS = [C_TASK, PYTHON_TASK, CPP_TASK, JAVA_TASK]

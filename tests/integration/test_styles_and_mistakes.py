@@ -32,6 +32,8 @@ AWKWARD_NAMES = [
     "_",
     "max",
     "é",
+    "count",
+    "wait",
 ]
 each_language = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.language)
 
@@ -43,9 +45,16 @@ def parts(task):
 
 
 @each_language
-@settings(max_examples=30)
-@given(data=st.data())
-def test_styling_never_changes_a_verdict(execute, task, data):
+def test_styling_never_changes_a_verdict(execute, task):
+    @settings(max_examples=4 if task.language in ("cpp", "java") else 30)  # Their compilers are slow.
+    @given(data=st.data())
+    def check(data):
+        style_and_compare(execute, task, data)
+
+    check()
+
+
+def style_and_compare(execute, task, data):
     language, shape, mistakes = parts(task)
     mistake = data.draw(st.none() | st.sampled_from(mistakes))
     program = commit(language, shape.text, mistake, 0)[0] if mistake else shape.text

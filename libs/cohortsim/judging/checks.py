@@ -6,6 +6,7 @@ from copy import deepcopy
 from cohortsim.course.verdicts import Verdict
 from cohortsim.events.envelope import Scope
 from cohortsim.judging.executor import Bench, Executor, Trial
+from cohortsim.languages import LANGUAGES
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import TaskCheck
 
@@ -17,8 +18,8 @@ async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Seq
     """`accepted` holds programs that the history calls correct, from different students."""
     if not task.tests:
         return TaskCheck(problem="it has no tests")
-    if task.language != "python" and any(test.call for test in task.tests):
-        return TaskCheck(problem="only Python tasks can have `call` tests")
+    if not LANGUAGES[task.language].has_calls and any(test.call for test in task.tests):
+        return TaskCheck(problem=f"{task.language} tasks cannot have `call` tests")
     task = deepcopy(task)
     if task.reference_solution:
         [reference] = (await executor.execute(scope, [Trial(Bench(task), task.reference_solution)])).values()

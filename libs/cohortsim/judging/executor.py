@@ -38,7 +38,7 @@ class Bench:
     def _name(self) -> str:
         task = self.task
         rules = task.task_id, task.comparison, task.cpu_seconds, task.memory_mb, self._recipe, sys.version
-        return digest(code_digest("judging"), repr(rules), *task.tests)
+        return digest(code_digest("judging", f"languages/{task.language}"), repr(rules), *task.tests)
 
     def subject(self, program: str) -> str:
         return digest(self._name, program)
@@ -46,7 +46,7 @@ class Bench:
     def job(self, program: str) -> Job:
         task, recipe = self.task, self._recipe
         return Job(
-            program=program,
+            files=recipe.files(program),
             source=recipe.source,
             build=recipe.build,
             run=recipe.run,
@@ -56,6 +56,7 @@ class Bench:
             memory_mb=task.memory_mb,
             output_bytes=max(MIN_OUTPUT_BYTES, *(4 * len(test.expected_output) for test in task.tests)),
             passes=2 if self._language.may_vary.search(program) else 1,
+            **recipe.machine._asdict(),
         )
 
 

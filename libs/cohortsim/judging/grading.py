@@ -1,8 +1,10 @@
 """Turns what a program did into a verdict."""
 
 import ast
+import json
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from cohortsim.course.verdicts import Verdict
 from cohortsim.judging.sandbox.jobs import Ending, Report, Run
@@ -55,10 +57,11 @@ def _verdict(task: Task, test: Test, run: Run) -> Verdict:
 
 
 def _value(written: str) -> object:
-    try:
-        return ast.literal_eval(written.strip())
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        return written.strip()
+    """A Python literal, or JSON, which spells true, false and null as Java does, or else plain text."""
+    for read in (ast.literal_eval, json.loads):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return read(written.strip())
+    return written.strip()
 
 
 def _equal(actual: object, expected: object) -> bool:

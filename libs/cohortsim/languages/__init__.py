@@ -7,5 +7,5 @@ from cohortsim.languages.language import Language
 
 LANGUAGES: dict[str, Language] = {
     folder.name: import_module(f"{__name__}.{folder.name}").LANGUAGE
-    for folder in sorted(queries.parent for queries in Path(__file__).parent.glob("*/concepts.scm"))
+    for folder in sorted(queries.parent for queries in Path(__file__).parent.glob("[a-z]*/concepts.scm"))
 }

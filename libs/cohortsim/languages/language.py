@@ -7,24 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import tree_sitter
 from tree_sitter import Node, Parser, Query, QueryCursor
 
 from cohortsim.languages.catalogue import CataloguedMistake, Habit, Sites, Spacing
 from cohortsim.languages.printer import Printer
+from cohortsim.languages.recipe import Recipe
 from cohortsim.v1.course_pb2 import Task
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to build and run a program in its own folder."""
-
-    source: str
-    build: tuple[str, ...]
-    # Empty for Python, which the sandbox runs without starting another interpreter.
-    run: tuple[str, ...]
-    readable: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +38,12 @@ class Language:
     may_vary: re.Pattern[str]
     # Catalogued mistakes that take more than a query and a template.
     rewrites: Mapping[str, Sites] = field(default_factory=dict)
+    # Whether a test may be an expression, evaluated after the program.
+    has_calls: bool = False
+    # Folders whose queries and catalogue it also has, the most general first.
+    inherits: tuple[Path, ...] = ()
+    # This grammar's words for those in the inherited queries.
+    dialect: Mapping[str, str] = field(default_factory=dict)
 
     def parse(self, code: str) -> Node:
         return _parse(self, code)
@@ -79,8 +76,36 @@ class Language:
         return [Spacing.model_validate(entry) for entry in self._catalogue["spacing"].values()]
 
     @cached_property
-    def _catalogue(self) -> dict[str, dict[str, dict[str, object]]]:
-        return tomllib.loads((self.folder / "catalogue.toml").read_text(encoding="utf-8"))
+    def library(self) -> re.Pattern[str]:
+        """Names that a local variable may hide, but that nothing at the top of a file may have."""
+        return any_word_in(*self.folder.glob("library.txt"))
+
+    @cached_property
+    def _catalogue(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """An entry's own fields replace those that it inherits."""
+        merged: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+        for catalogue in map(tomllib.loads, self.sources("catalogue.toml")):
+            for name in catalogue.pop("leaves_out", ()):
+                del merged["mistake"][name]
+            for kind, entries in catalogue.items():
+                for name, entry in entries.items():
+                    merged[kind].setdefault(name, {}).update(entry)
+        return merged
+
+    def sources(self, name: str) -> list[str]:
+        """Each inherited file of this name, in this language's dialect, and then its own."""
+        *inherited, own = (
+            (folder / name).read_text(encoding="utf-8") for folder in (*self.inherits, self.folder)
+        )
+        for theirs, ours in self.dialect.items():
+            inherited = [source.replace(theirs, ours) for source in inherited]
+        return [*inherited, own]
+
+
+def any_word_in(*lists: Path) -> re.Pattern[str]:
+    """The files hold regular expressions between white space, and comments after #."""
+    words = (re.sub("#.*", "", path.read_text(encoding="utf-8")) for path in lists)
+    return re.compile("|".join(" ".join(words).split()))
 
 
 @lru_cache(maxsize=256)
@@ -90,4 +115,4 @@ def _parse(language: Language, code: str) -> Node:
 
 @lru_cache
 def _query(language: Language, name: str) -> Query:
-    return Query(language.grammar, (language.folder / f"{name}.scm").read_text(encoding="utf-8"))
+    return Query(language.grammar, "\n".join(language.sources(f"{name}.scm")))

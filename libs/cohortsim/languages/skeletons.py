@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from cohortsim.languages import LANGUAGES
 from cohortsim.languages.language import Language
 from cohortsim.languages.printer import UnprintableError
 from cohortsim.languages.trees import Edit, edited, text, walk
@@ -12,6 +13,8 @@ from cohortsim.v1.course_pb2 import Task
 
 SLOT = re.compile(r"\bV(\d+)_\b")
 NAME = re.compile(r"[^\W\d]\w*")
+# A literal or a member is matched whole, so that it is never taken for a name.
+MACRO_WORD = re.compile(r"""(["'])(\\.|[^\\])*?\1|(\.|->|::)?\w+""")
 # A name that plays several roles takes the first.
 ROLES = (
     *("constant", "function", "parameter", "array", "character", "counter", "item"),
@@ -42,7 +45,8 @@ def tidy(language: Language, code: str) -> str | None:
 def fixed_names(task: Task) -> frozenset[str]:
     """Names that the task dictates."""
     in_tests = (name for test in task.tests for name in NAME.findall(test.call))
-    called = re.findall(r"(\w+)\(", task.statement) if task.language == "python" else []
+    has_calls = task.language in LANGUAGES and LANGUAGES[task.language].has_calls
+    called = re.findall(r"(\w+)\(", task.statement) if has_calls else []
     return frozenset({"main", *in_tests, *called})
 
 
@@ -58,7 +62,11 @@ def skeleton(language: Language, code: str, fixed: frozenset[str]) -> Skeleton |
         return {text(node) for node in captured.get(capture, ())}
 
     roles = {name: role for role in reversed(ROLES) for name in named(role)}
-    renamed = roles.keys() - fixed - named("fixed")
+    # Without types, `a.size` may be the program's or the library's, and so may a call of `max`.
+    ambiguous = named("field") & named("member")
+    borrowed = {n for n in named("callee") if n not in named("function") or language.library.fullmatch(n)}
+    renamed = roles.keys() - fixed - named("fixed") - ambiguous - borrowed
+    misread = set(captured.get("misread", ()))
     members = {node.start_byte for node in captured.get("member", ())}
     slots: dict[str, str] = {}
 
@@ -67,10 +75,10 @@ def skeleton(language: Language, code: str, fixed: frozenset[str]) -> Skeleton |
 
     edits = []
     for node in walk(root):
-        if node.type == "identifier" and node.start_byte not in members:
+        if (node.type == "identifier" and node.start_byte not in members) or node in misread:
             edits.append(Edit.of(node, slot(text(node))))
         elif node.type == "preproc_arg":
-            edits.append(Edit.of(node, re.sub(r"\".*\"|'.*'|\w+", lambda word: slot(word[0]), text(node))))
+            edits.append(Edit.of(node, MACRO_WORD.sub(lambda word: slot(word[0]), text(node))))
     seen: Counter[str] = Counter()
     numbered = []
     for name in slots:

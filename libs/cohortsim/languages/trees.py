@@ -8,7 +8,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 # Printed, compared and matched whole.
-LITERALS = frozenset({"string", "string_literal", "char_literal", "system_lib_string", "preproc_arg"})
+LITERALS = frozenset(
+    {"string", "string_literal", "raw_string_literal", "char_literal", "system_lib_string", "preproc_arg"}
+)
 
 
 class Edit(NamedTuple):

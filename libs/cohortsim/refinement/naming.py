@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import chain, count
 
+from tree_sitter import Node
+
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import NAME, SLOT
 from cohortsim.languages.trees import text, walk
@@ -12,6 +14,7 @@ from cohortsim.v1.events_pb2 import Shares, Slot
 
 # How much each source counts, against the class's share of a name for that role on that task.
 DONOR, OWN, OWN_IN_ANY_ROLE = 0.35, 0.7, 0.15
+LOCAL_SCOPES = ("compound_statement", "parameter_list")
 STOCK = {
     "constant": ("MAX", "SIZE", "DIM"),
     "function": ("helper", "solve", "compute"),
@@ -36,7 +39,7 @@ def choose_names(
     avoid: Set[str] = frozenset(),
 ) -> dict[int, str]:
     """A distinct name for each slot, none of which means anything else in this program."""
-    numbers, other_names = _contents(language, skeleton)
+    numbers, other_names, outermost = _contents(language, skeleton)
     described = {
         number: slots[number] if number < len(slots) else Slot(role="variable 1") for number in numbers
     }
@@ -63,6 +66,8 @@ def choose_names(
     for number, name in chain(sorted(scores, key=lambda pair: (-scores[pair], pair)), stock):
         if len(chosen) == len(numbers):
             break
+        if number in outermost and language.library.fullmatch(name):
+            continue
         if number not in chosen and name not in taken and is_usable(language, name):
             chosen[number] = name
             taken.add(name)
@@ -84,10 +89,24 @@ def _stock(slot: Slot, spare: int) -> Iterator[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _contents(language: Language, skeleton: str) -> tuple[list[int], frozenset[str]]:
-    """The skeleton's slots, and the names that it spells out."""
+def _contents(language: Language, skeleton: str) -> tuple[list[int], frozenset[str], frozenset[int]]:
+    """The skeleton's slots, the names that it spells out, and the slots that are used outside any block."""
     spelled = (
         node for node in walk(language.parse(skeleton)) if node.type.endswith(("identifier", "preproc_arg"))
     )
     names = frozenset(name for node in spelled for name in NAME.findall(text(node)))
-    return sorted(set(map(int, SLOT.findall(skeleton)))), names
+    return (
+        sorted(set(map(int, SLOT.findall(skeleton)))),
+        names,
+        frozenset(_outermost(language.parse(skeleton))),
+    )
+
+
+def _outermost(root: Node) -> Iterator[int]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.type not in LOCAL_SCOPES:
+            pending += node.children
+        if not node.children and (slot := SLOT.fullmatch(text(node))):
+            yield int(slot[1])

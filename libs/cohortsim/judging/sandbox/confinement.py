@@ -9,6 +9,7 @@ import math
 import os
 import resource
 import signal
+import socket
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,7 @@ HARMLESS = """
 """
 HARMLESS_FCNTL = (0, 1, 2, 3, 1030)  # Duplicating and reading flags; F_SETOWN could signal a stranger.
 HARMLESS_IOCTL = (0x5401, 0x5450, 0x5451)  # TCGETS, FIONCLEX, FIOCLEX
-NAMESPACE_FLAGS = 0x7E020000
+NAMESPACE_FLAGS, CLONE_THREAD = 0x7E020000, 0x10000
 ADDR_NO_RANDOMIZE, ADDR_COMPAT_LAYOUT = 0x0040000, 0x0200000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 
@@ -45,10 +46,14 @@ class Limits(NamedTuple):
     cpu_seconds: float
     memory_mb: int
     file_bytes: int
+    # Counted by the supervisor, because RLIMIT_NPROC counts all of a user's threads, and none of root's.
+    threads: int = 1
+    # A compiler's driver sleeps while its parts work.
+    may_sleep: bool = False
 
 
-def system_calls(may_fork: bool) -> bytes:
-    """Compilers may start their own parts. A student's program is one process with one thread."""
+def system_calls(may_fork: bool = False, may_thread: bool = False) -> bytes:
+    """Compilers may start their own parts, and a virtual machine its threads. Nothing else may do either."""
     allowed = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in HARMLESS.split():
         allowed.add_rule(seccomp.ALLOW, name)
@@ -65,6 +70,15 @@ def system_calls(may_fork: bool) -> bytes:
         allowed.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, NAMESPACE_FLAGS, 0))
         for name in ("vfork", "wait4"):
             allowed.add_rule(seccomp.ALLOW, name)
+    if may_thread:
+        only_threads = seccomp.Arg(0, seccomp.MASKED_EQ, NAMESPACE_FLAGS | CLONE_THREAD, CLONE_THREAD)
+        allowed.add_rule(seccomp.ALLOW, "clone", only_threads)
+        # Java's file channels make one. Its ends reach only each other.
+        local_stream = (
+            seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX),
+            seccomp.Arg(1, seccomp.EQ, socket.SOCK_STREAM),
+        )
+        allowed.add_rule(seccomp.ALLOW, "socketpair", *local_stream)
     # Compiled once here: `load` would compile it again for every test.
     with os.fdopen(os.memfd_create("filter"), "r+b") as compiled:
         allowed.export_bpf(compiled)

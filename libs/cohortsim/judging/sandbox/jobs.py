@@ -10,7 +10,8 @@ class Case(NamedTuple):
 
 
 class Job(NamedTuple):
-    program: str
+    # By name. `source` is the one that a Python program is in.
+    files: dict[str, str]
     source: str
     build: tuple[str, ...]
     run: tuple[str, ...]
@@ -21,6 +22,12 @@ class Job(NamedTuple):
     output_bytes: int
     # Each pass runs every case. The second moves memory about and reseeds, to expose luck.
     passes: int
+    # The rest is for a virtual machine; see languages.language.Machine.
+    threads: int
+    spare_mb: int
+    startup_seconds: float
+    greeting: str
+    rejection: str
 
 
 class Ending(StrEnum):

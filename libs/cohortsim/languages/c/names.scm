@@ -9,14 +9,8 @@
 ([(assignment_expression left: (identifier) @character right: (call_expression function: (_) @_f))
   (init_declarator declarator: (identifier) @character value: (call_expression function: (_) @_f))]
  (#eq? @_f "getchar"))
-(for_statement initializer: [(assignment_expression left: (identifier) @counter)
-                             (declaration (init_declarator declarator: (identifier) @counter))])
 (argument_list (pointer_expression operator: "&" argument: (identifier) @input))
-(assignment_expression left: (identifier) @total operator: ["+=" "*="])
-(assignment_expression left: (identifier) @total right: (binary_expression left: (identifier) @_same) (#eq? @total @_same))
-(update_expression argument: (identifier) @count)
 (declaration declarator: (identifier) @variable)
-(init_declarator declarator: (identifier) @variable)
 (pointer_declarator declarator: (identifier) @variable)
 
 ; Layout leaves these alone.

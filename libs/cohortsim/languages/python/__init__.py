@@ -9,8 +9,9 @@ from pathlib import Path
 import tree_sitter
 import tree_sitter_python
 
-from cohortsim.languages.language import Language, Recipe
+from cohortsim.languages.language import Language
 from cohortsim.languages.python.layout import PythonPrinter
+from cohortsim.languages.recipe import Recipe
 from cohortsim.v1.course_pb2 import Task
 
 # A notebook adds builtins of its own, and results must not depend on the caller.
@@ -49,4 +50,5 @@ LANGUAGE = Language(
         r"|__(?!name__ ==|main__)|=\s*[}!:]|[(,] ?\*\*|import \*"
     ),
     may_vary=re.compile(r"\b(random|secrets|time|datetime|uuid|os|id)\b"),
+    has_calls=True,
 )
