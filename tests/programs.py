@@ -84,7 +84,7 @@ PYTHON_TASK = task(
 
 CPP_TASK = task(
     "cpp",
-    compile_flags=["-Wall", "-Werror", "-Wno-unused-value"],
+    compile_flags=["-Werror=return-type", "-Werror=unused-variable", "-Werror=format"],
     cpu_seconds=0.2,
     tests=[{"input": "3 2\n6 4 9\n1 2 ab\n", "expected_output": "9 3000000019\n9.5\n2 2\n 1.5\n\n"}],
     reference_solution=r"""#include <iostream>

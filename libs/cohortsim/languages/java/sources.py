@@ -61,7 +61,7 @@ def _with_calls(program: str, types: Sequence[Node], calls: Sequence[str]) -> st
     members = f"Object value$(int call$) throws Throwable {{ {cases} return null; }}"
     if all(_has(method, "static") for name, method in _methods(host).items() if name in unqualified):
         members = f"static {members}"
-    end = host.end_byte - 1
+    end = host.children[-1].children[-1].start_byte
     # The semicolon ends an enum's constants.
     return edited(program, [Edit(end, end, ";" * (host.type == "enum_declaration") + members)])
 
