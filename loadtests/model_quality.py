@@ -33,7 +33,7 @@ def fidelity(rows, truth):
 
 
 def requested_failures(out, rows):
-    """How often a failure that was asked for was there: in the model's first try, and after execution chose."""
+    """How often a requested failure was there: at the first try, and after execution chose."""
     with closing(SqliteLog(out / "log.sqlite")) as log:
         stored = log._db.execute(
             "SELECT envelope FROM events WHERE kind LIKE '%.SolutionsRefined' ORDER BY position"

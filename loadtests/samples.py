@@ -20,7 +20,7 @@ def first_fold(folder, students, targets_each=None):
 
 
 def java_and_cpp(folder, students, records=40):
-    """Java_5 and C++_5 of Wu et al. 2025: each student's last past records, and their ten simulation records."""
+    """Java_5 and C++_5 of Wu et al. 2025: past records, and ten simulation records each."""
     tasks, histories, truth = {}, {}, {}
     for student in students:
         language = "java" if student.startswith("java") else "cpp"

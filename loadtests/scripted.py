@@ -1,4 +1,4 @@
-"""A scripted OpenAI-compatible endpoint on loopback, for tests and benchmarks. It says nothing about quality."""
+"""A scripted OpenAI-compatible endpoint on loopback, for tests and benchmarks. It shows no quality."""
 
 import json
 import random
