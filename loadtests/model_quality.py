@@ -1,6 +1,6 @@
 """Runs one preset with a real model on a small held-out sample, and prints its figures.
 
-python -m loadtests.model_quality COURSE OUT --preset hybrid --model local --students 10 --targets-each 4
+python -m loadtests.model_quality COURSE OUT --preset hybrid --model local --tasks 4 --targets 40
 """
 
 import argparse
@@ -63,12 +63,12 @@ def main():
     parser.add_argument("out", type=Path, help="one folder for each preset")
     parser.add_argument("--preset")
     parser.add_argument("--model")
-    parser.add_argument("--students", type=int, default=10, help="for paper-java-cpp, of each language")
-    parser.add_argument("--targets-each", type=int)
-    parser.add_argument("--past-records", type=int, default=40)
+    parser.add_argument("--students", type=int, help="for paper-java-cpp, of each language")
+    parser.add_argument("--tasks", type=int)
+    parser.add_argument("--targets", type=int)
     options = parser.parse_args()
     if (options.course / "tasks.jsonl").exists():
-        split = first_fold(options.course, options.students, options.targets_each)
+        split = first_fold(options.course, options.students, options.tasks, options.targets)
     else:
         names = [
             path.name
@@ -77,7 +77,7 @@ def main():
         ]
         split = java_and_cpp(options.course, names)
     settings = cohortsim.Settings.of(
-        preset=options.preset, model=options.model, past_records=options.past_records
+        preset=options.preset, model=options.model
     )
     started = time.monotonic()
     done = cohortsim.simulate(split.visible, options.out, targets=split.truth, settings=settings)

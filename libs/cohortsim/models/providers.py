@@ -7,7 +7,7 @@ from cohortsim.errors import HaltError, InputError
 from cohortsim.models.gateway import Endpoint
 from cohortsim.settings import Settings
 
-# On a CPU, a long reply among seven others takes many minutes.
+# On a CPU, a long reply among others takes many minutes.
 LOCAL_TIMEOUT = 3600
 
 

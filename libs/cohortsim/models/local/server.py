@@ -9,8 +9,10 @@ from subprocess import DEVNULL, PIPE, Popen
 
 from cohortsim.errors import InputError
 
-SLOTS = 8
-TOKENS_PER_SLOT = 3072
+SLOTS = 4
+TOKENS_PER_SLOT = 4096
+# Prompts about one task start alike, and reading a prompt is most of the work.
+PROMPT_CACHE_MB = 3072
 
 
 class LocalServer:
@@ -41,7 +43,7 @@ def _serve() -> None:
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
     params.n_parallel, params.n_ctx = SLOTS, SLOTS * TOKENS_PER_SLOT
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
-    params.cache_ram_mib, params.verbosity = 0, 0
+    params.cache_ram_mib, params.verbosity = PROMPT_CACHE_MB, 0
     params.ui = params.endpoint_slots = False
     server = xllamacpp.Server(params)
     print(server.listening_address, flush=True)
