@@ -76,9 +76,7 @@ def main():
             for path in sorted(options.course.glob(f"{start}_*"))[: options.students]
         ]
         split = java_and_cpp(options.course, names)
-    settings = cohortsim.Settings.of(
-        preset=options.preset, model=options.model
-    )
+    settings = cohortsim.Settings.of(preset=options.preset, model=options.model)
     started = time.monotonic()
     done = cohortsim.simulate(split.visible, options.out, targets=split.truth, settings=settings)
     rows, usage = list(done.results()), done.summary.models.values()

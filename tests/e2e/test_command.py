@@ -107,3 +107,26 @@ def test_a_second_run_on_the_same_folder_is_turned_away(small_course, tmp_path):
         assert first.simulate(outcomes_only=True).summary.attempts == len(
             read_rows(tmp_path / "out" / "results.jsonl")
         )
+
+
+def test_model_options_and_the_standard_exporters(small_course, endpoint, tmp_path):
+    options = [
+        "simulate",
+        small_course,
+        "--out",
+        tmp_path,
+        "--tasks",
+        "merge-bookings",
+        "--model",
+        "openai:small",
+    ]
+    estimate = cohortsim_command(*options, "--dry-run")
+    assert ("No model was called" in estimate.stdout, endpoint.requests) == (True, [])
+    exporters = {"OTEL_TRACES_EXPORTER": "console", "OTEL_METRICS_EXPORTER": "console"}
+    done = cohortsim_command(*options, "--role-model", "pred=openai:large", **exporters)
+    assert {request["model"] for request in endpoint.requests} == {"small", "large"}
+    for expected in ("prompt tokens", '"chat large"', "gen_ai.client.token.usage", "cohortsim.model.calls"):
+        assert expected in done.stdout
+    assert (
+        "role-models: Input should be 'desc'" in cohortsim_command(*options, "--role-model", "x=local").stderr
+    )

@@ -216,7 +216,7 @@ def test_a_sandbox_fault_ends_the_run_and_the_next_run_retries(small_course, tmp
     healthy = Sandbox.run
 
     async def faulty(self, job):
-        if "V0_" in job.program:
+        if "V0_" in job.files[job.source]:
             raise SandboxError("the disk is on fire")
         return await healthy(self, job)
 

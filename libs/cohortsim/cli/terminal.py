@@ -32,7 +32,8 @@ stderr = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_w
 
 def printable(text: str) -> str:
     """Users' text, without the control characters that would drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
+    plain = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+    return plain.encode(stdout.encoding, errors="replace").decode(stdout.encoding)
 
 
 @contextmanager

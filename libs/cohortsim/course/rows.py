@@ -82,7 +82,7 @@ class TaskRow(Row):
     language: Annotated[Literal["python", "c", "cpp", "java"], BeforeValidator(_language)]
     statement: str
     title: str = ""
-    group: str = ""
+    group: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     reference_solution: Program = ""
     compile_flags: Flags = []
     tests: list[TestRow] = Field([], max_length=1000)

@@ -123,7 +123,11 @@ class HybridStudy(Study):
             added = readings.get(record.task_id, Reading()).concepts
             concepts = foremost([*record.bad, *added, *self.profiles[record.task_id].stated], record.good)
             records.append(_marked(record, concepts, record.bad))
-        unexplained = {r.task_id: index for index, r in list(enumerate(counted.records))[-self.past_records :] if r.unexplained}
+        unexplained = {
+            r.task_id: index
+            for index, r in list(enumerate(counted.records))[-self.past_records :]
+            if r.unexplained
+        }
         asked = sorted(unexplained.values())[-FAILURES_ASKED:]
         explained = await together(self._explain(records[index], history[index]) for index in asked)
         for index, record in zip(asked, explained, strict=True):

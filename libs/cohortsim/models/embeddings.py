@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cohortsim.errors import CohortsimError
+from cohortsim.errors import HaltError
 from cohortsim.models.ports import Vectors
 from cohortsim.telemetry.genai import model_call
 
@@ -38,7 +38,7 @@ class MiniLm:
         try:
             return _registered()(MODEL, cache_dir=str(self._cache_dir), threads=1)
         except (ValueError, OSError) as error:
-            raise CohortsimError(
+            raise HaltError(
                 f"could not load the embedding model {MODEL}; the first run downloads it (23 MB) from"
                 f" huggingface.co into {self._cache_dir}"
             ) from error

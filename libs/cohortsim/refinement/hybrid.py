@@ -1,11 +1,10 @@
 """The hybrid's writer and valuer: a model works on the structures that `fast` gives, and execution judges."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cohortsim.concurrency import together
 from cohortsim.course.verdicts import CONSEQUENCES, Verdict
-from cohortsim.languages.skeletons import tidy
 from cohortsim.refinement.beam import Brief, Draft, Scored, Search
 from cohortsim.refinement.by_model import ModelValuer, ModelWriter
 from cohortsim.refinement.mistakes import first_change
@@ -98,7 +97,7 @@ class HybridValuer:
     async def _unexecuted(self, brief: Brief, candidate: Scored) -> Scored:
         if not candidate.draft.by_model:
             return candidate
-        parses = tidy(self.workshop.language(brief), candidate.draft.code) is not None
-        if not parses and brief.attempt.prediction.verdict != Verdict.COMPILE_ERROR:
-            return Scored(replace(candidate.draft, intended=Verdict.COMPILE_ERROR), 0.01)
+        broken = self.workshop.language(brief).parse(candidate.draft.code).has_error
+        if broken and brief.attempt.prediction.verdict != Verdict.COMPILE_ERROR:
+            return Scored(candidate.draft, 0.01)
         return Scored(candidate.draft, max(0.02, await self.model.opinion(brief, candidate.draft)))
