@@ -93,6 +93,19 @@ def test_with_no_tests_and_no_material_the_model_writes_and_values(endpoint, tmp
 
 
 @pytest.mark.parametrize("preset", ["hybrid", "paper"])
+def test_with_no_tests_what_does_not_compile_is_never_called_correct(endpoint, tmp_path, preset):
+    replies = {"write": {"code": "Here is ("}, "predict": {"correct": True, "behavior": "Solves it."}}
+    endpoint.script = lambda request: replies.get(kind(request))
+    tasks = [{"task_id": name, "language": "python", "statement": "Add.", "difficulty": 0} for name in "ab"]
+    rows = [{"student_id": "s", "task_id": "a", "code": "pass", "verdict": "correct", "order": 0}]
+    [row] = simulate(
+        write_course(tmp_path / "c", tasks, rows), tmp_path / "out", model=MODEL, preset=preset
+    ).results()
+    assert row.p_correct > 0.9
+    assert (row.verdict, row.verified) == ("compile_error", False)
+
+
+@pytest.mark.parametrize("preset", ["hybrid", "paper"])
 def test_one_students_work_is_never_in_a_prompt_about_another(endpoint, small_rows, tmp_path, preset):
     tasks, submissions = small_rows
     for row in (row for row in submissions if row["student_id"] == "s01"):

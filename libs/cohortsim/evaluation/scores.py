@@ -103,7 +103,9 @@ class Bootstrap:
         )
         if np.isnan(value):
             return Estimate(value=None, interval=None)
-        low, high = np.nanquantile(values, [0.025, 0.975]).round(4)
+        low, median, high = np.nanquantile(values, [0.025, 0.5, 0.975])
+        # Resampling inflates absolute errors, so the interval is moved back to centre on the value.
+        low, high = (round(max(0.0, end + value - median), 4) for end in (low, high))
         return Estimate(value=round(float(value), 4), interval=(low, high))
 
 

@@ -17,7 +17,10 @@ WITNESSES = 5
 async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Sequence[str]) -> TaskCheck:
     """`accepted` holds programs that the history calls correct, from different students."""
     if not task.tests:
-        return TaskCheck(problem="it has no tests")
+        known = [Trial(Bench(task), code) for code in (task.reference_solution, *accepted[:1]) if code]
+        built = (await executor.execute(scope, known)).values()
+        whole_programs = all(executed.verdict == Verdict.CORRECT for executed in built)
+        return TaskCheck(task=task if whole_programs else None, problem="it has no tests")
     if not LANGUAGES[task.language].has_calls and any(test.call for test in task.tests):
         return TaskCheck(problem=f"{task.language} tasks cannot have `call` tests")
     task = deepcopy(task)
@@ -47,3 +50,10 @@ async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Seq
 def benches(checks: dict[str, TaskCheck]) -> dict[str, Bench]:
     """The tasks on which programs can be verified."""
     return {name: Bench(check.task) for name, check in checks.items() if not check.problem}
+
+
+def compile_only_benches(checks: dict[str, TaskCheck]) -> dict[str, Bench]:
+    """With no tests, a compiler can still show that what a model wrote is not a program."""
+    return {
+        name: Bench(check.task) for name, check in checks.items() if check.problem and check.HasField("task")
+    }

@@ -54,7 +54,7 @@ class Bench:
             cases=[Case(test.input, test.call) for test in task.tests],
             cpu_seconds=task.cpu_seconds,
             memory_mb=task.memory_mb,
-            output_bytes=max(MIN_OUTPUT_BYTES, *(4 * len(test.expected_output) for test in task.tests)),
+            output_bytes=max([MIN_OUTPUT_BYTES, *(4 * len(test.expected_output) for test in task.tests)]),
             passes=2 if self._language.may_vary.search(program) else 1,
             **recipe.machine._asdict(),
         )

@@ -29,7 +29,7 @@ def grade(task: Task, report: Report) -> ProgramExecuted:
     slow = any(
         run.ending != Ending.OVER_LIMIT and run.cpu_seconds > NEAR_LIMIT * task.cpu_seconds for run in runs
     )
-    verdict = min(verdicts.values(), key=WORST_FIRST.index)
+    verdict = min(verdicts.values(), key=WORST_FIRST.index, default=Verdict.CORRECT)
     return ProgramExecuted(
         verdict=verdict,
         failed_tests=[test for test, result in verdicts.items() if result != Verdict.CORRECT],

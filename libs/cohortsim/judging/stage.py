@@ -8,7 +8,7 @@ from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.events.consumer import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.judging.checks import benches, check_task
+from cohortsim.judging.checks import benches, check_task, compile_only_benches
 from cohortsim.judging.executor import Executor, Trial
 from cohortsim.prediction.behavior import describe
 from cohortsim.v1.events_pb2 import (
@@ -63,13 +63,14 @@ class JudgingStage:
     async def judge(self, event: Event, refined: SolutionsRefined) -> list[Event]:
         scope = Scope.of(event)
         checks = dict(self.facts.need(TasksChecked, scope).tasks)
-        ready = benches(checks)
-        trials = [
-            Trial(ready[a.task_id], a.solution.program)
-            if a.task_id in ready and a.HasField("solution")
-            else None
-            for a in refined.attempts
-        ]
+        ready, compile_only = benches(checks), compile_only_benches(checks)
+
+        def trial_of(attempt: Attempt) -> Trial | None:
+            task_id, solution = attempt.task_id, attempt.solution
+            bench = ready.get(task_id) or (compile_only.get(task_id) if solution.by_model else None)
+            return Trial(bench, solution.program) if bench and solution.program else None
+
+        trials = list(map(trial_of, refined.attempts))
         executed = await self.executor.execute(scope, filter(None, trials))
         judgements = [
             _judgement(attempt, checks.get(attempt.task_id), executed[trial] if trial else None)
@@ -95,10 +96,14 @@ def _judgement(attempt: Attempt, check: TaskCheck | None, executed: ProgramExecu
         row.note = "No code: only outcomes were asked for."
     elif not attempt.HasField("solution"):
         row.note = f"No code: {attempt.why_no_solution}."
-    elif executed is None:
-        row.code, row.note = solution.code, f"Not executed: {check.problem}."
+    elif executed is None or check.problem:
+        row.code, row.note = solution.code, f"Not tested: {check.problem}."
         if not fulfils(solution.intended, prediction.verdict):
             row.verdict = solution.intended
+        if executed and executed.verdict == Verdict.COMPILE_ERROR:
+            row.verdict = executed.verdict
+        elif executed and row.verdict == Verdict.COMPILE_ERROR:
+            row.verdict = Verdict.INCORRECT
     else:
         row.code, row.verdict, row.verified = solution.code, executed.verdict, executed.stable
         row.failed_tests.extend(executed.failed_tests)

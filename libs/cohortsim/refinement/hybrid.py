@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cohortsim.concurrency import together
 from cohortsim.course.verdicts import CONSEQUENCES, Verdict
+from cohortsim.judging.executor import Trial
 from cohortsim.refinement.beam import Brief, Draft, Scored, Search
 from cohortsim.refinement.by_model import ModelValuer, ModelWriter
 from cohortsim.refinement.mistakes import first_change
@@ -63,8 +64,8 @@ class HybridWriter:
         code = reply.applied_to(seed.code) if reply else seed.code
         if code.split() == seed.code.split():
             return None
-        # The model's account may be wrong, so the change itself is stated too.
-        behavior = f"{prediction.behavior} {first_change(seed.code, code)}."
+        # A model often makes another mistake than the one it names, so the change itself comes first.
+        behavior = f"{first_change(seed.code, code)}. The model's aim: {prediction.behavior}"
         return Draft(code, code, prediction.verdict, behavior=behavior, basis=seed.program, by_model=True)
 
 
@@ -97,7 +98,11 @@ class HybridValuer:
     async def _unexecuted(self, brief: Brief, candidate: Scored) -> Scored:
         if not candidate.draft.by_model:
             return candidate
-        broken = self.workshop.language(brief).parse(candidate.draft.code).has_error
-        if broken and brief.attempt.prediction.verdict != Verdict.COMPILE_ERROR:
-            return Scored(candidate.draft, 0.01)
+        if bench := self.workshop.compile_only_benches.get(brief.task.task_id):
+            trial = Trial(bench, candidate.draft.program)
+            built = (await self.execution.executor.execute(self.execution.scope, [trial]))[trial]
+            broken, wanted = built.verdict == Verdict.COMPILE_ERROR, brief.attempt.prediction.verdict
+            if broken or wanted == Verdict.COMPILE_ERROR:
+                score = 1.0 if built.verdict == wanted else 0.01
+                return Scored(candidate.draft, score, trial.subject, built.verdict if broken else "")
         return Scored(candidate.draft, max(0.02, await self.model.opinion(brief, candidate.draft)))

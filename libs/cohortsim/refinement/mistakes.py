@@ -92,7 +92,7 @@ def _has_company(root: Node, deletion: Edit) -> bool:
 
 
 def first_change(right: str, wrong: str) -> str:
-    ours, theirs = ([line.strip() for line in code.splitlines()] for code in (right, wrong))
+    ours, theirs = ([line.strip() for line in code.splitlines() if line.strip()] for code in (right, wrong))
     for change, i, _, j, _ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
         if change == "delete":
             return f"Leaves out `{ours[i]}`"

@@ -9,7 +9,7 @@ from cohortsim.course.model import Course
 from cohortsim.draws import Floats
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.judging.checks import benches
+from cohortsim.judging.checks import benches, compile_only_benches
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import fixed_names, tidy
@@ -42,6 +42,7 @@ class Workshop:
         self._materials = facts.need(MaterialsGathered, self._snapshot)
         self._checks = facts.need(TasksChecked, scope).tasks
         self.benches = benches(dict(self._checks))
+        self.compile_only_benches = compile_only_benches(dict(self._checks))
         self._course = Course(scope.course, facts.tasks(scope), {})
         self._shelves: dict[str, Shelf] = {}
         self._author = lru_cache(maxsize=512)(self._study)
