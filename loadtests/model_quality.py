@@ -15,7 +15,7 @@ from cohortsim.events.sqlite import SqliteLog
 from cohortsim.judging.metrics import bleu_4, rouge_l
 from cohortsim.languages.trees import tokens
 from cohortsim.v1.events_pb2 import Event, SolutionsRefined
-from loadtests.samples import first_fold, java_and_cpp
+from loadtests.samples import first_fold
 
 
 def fidelity(rows, truth):
@@ -63,19 +63,11 @@ def main():
     parser.add_argument("out", type=Path, help="one folder for each preset")
     parser.add_argument("--preset")
     parser.add_argument("--model")
-    parser.add_argument("--students", type=int, help="for paper-java-cpp, of each language")
+    parser.add_argument("--students", type=int)
     parser.add_argument("--tasks", type=int)
     parser.add_argument("--targets", type=int)
     options = parser.parse_args()
-    if (options.course / "tasks.jsonl").exists():
-        split = first_fold(options.course, options.students, options.tasks, options.targets)
-    else:
-        names = [
-            path.name
-            for start in ("c++", "java")
-            for path in sorted(options.course.glob(f"{start}_*"))[: options.students]
-        ]
-        split = java_and_cpp(options.course, names)
+    split = first_fold(options.course, options.students, options.tasks, options.targets)
     settings = cohortsim.Settings.of(preset=options.preset, model=options.model)
     started = time.monotonic()
     done = cohortsim.simulate(split.visible, options.out, targets=split.truth, settings=settings)

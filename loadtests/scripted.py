@@ -52,6 +52,8 @@ def plausible(request):
         "correct": chance.random() < 0.5,
         "code": f"{programs[0] if programs else 'pass'}{' ' * chance.randrange(1, 50)}",
         "edits": chance.sample(slips, min(1, len(slips))),
+        "reasoning": SENTENCE,
+        "consistency": 1 + len(text) % 5,
         "score": chance.choice([0.3, 0.7, 0.95]),
     }
     return {name: fields[name] for name in schema["properties"]}

@@ -11,9 +11,13 @@ if TYPE_CHECKING:
     from cohortsim.embedded.dry_run import dry_run as dry_run
     from cohortsim.embedded.evaluate import Evaluation as Evaluation
     from cohortsim.embedded.evaluate import evaluate as evaluate
+    from cohortsim.embedded.experiment import Experiment as Experiment
+    from cohortsim.embedded.experiment import experiment as experiment
     from cohortsim.errors import CohortsimError as CohortsimError
     from cohortsim.errors import IncompleteRunError as IncompleteRunError
     from cohortsim.errors import InputError as InputError
+    from cohortsim.importers.convert import Imported as Imported
+    from cohortsim.importers.convert import import_course as import_course
     from cohortsim.report.outputs import Simulation as Simulation
     from cohortsim.report.results import Result as Result
     from cohortsim.report.summary import Summary as Summary
@@ -28,7 +32,9 @@ _EXPORTS = {
     "embedded.classroom": ("Classroom", "simulate"),
     "embedded.dry_run": ("dry_run",),
     "embedded.evaluate": ("Evaluation", "evaluate"),
+    "embedded.experiment": ("Experiment", "experiment"),
     "errors": ("CohortsimError", "IncompleteRunError", "InputError"),
+    "importers.convert": ("Imported", "import_course"),
     "report.outputs": ("Simulation",),
     "report.results": ("Result",),
     "report.summary": ("Summary",),

@@ -37,6 +37,8 @@ class Settings(BaseSettings):
     preset: Preset | None = None
     model: ModelSpec | None = None
     role_models: dict[Role, ModelSpec] = {}
+    # Scores an evaluation's Con1 and Con2.
+    judge_model: ModelSpec | None = None
 
     # The paper's M, p, L, B and delta.
     past_records: PositiveInt = 40

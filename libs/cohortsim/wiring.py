@@ -27,6 +27,7 @@ from cohortsim.settings import Settings
 class Pipeline:
     facts: Facts
     executor: Executor
+    gateway: Gateway
     handlers: list[Handler]
     # Names everything, other than its input, that a result depends on.
     method: str
@@ -50,4 +51,4 @@ async def pipeline(
             JudgingStage(facts, executor),
         )
         handlers = [handler for stage in stages for handler in stage.handlers()]
-        yield Pipeline(facts, executor, handlers, digest(code_digest("."), embedder.name))
+        yield Pipeline(facts, executor, gateway, handlers, digest(code_digest("."), embedder.name))

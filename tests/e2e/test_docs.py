@@ -26,5 +26,5 @@ def test_links_lead_somewhere():
 
 def test_every_setting_is_documented():
     manual = "".join(page.read_text() for page in PAGES)
-    as_options = {"preset", "model", "role_models", "max_tokens"}
+    as_options = {"preset", "model", "role_models", "judge_model", "max_tokens"}
     assert [name for name in Settings.model_fields.keys() - as_options if name.upper() not in manual] == []

@@ -87,5 +87,5 @@ def test_mapping_takes_the_students_own_top_concepts_and_the_record_with_most():
     evidence = [Record(good=["a"]), Record(good=["b"], bad=["c"]), Record(good=["d", "e", "a"])]
     mapping = map_prototype(prototype("s", evidence, []), ["unmet", "c", "b", "a", "d"], top=3)
     assert [state.concept for state in mapping.concepts] == ["c", "b", "a"]
-    assert mapping.record == 1
-    assert not map_prototype(prototype("s", [], []), ["a"], top=3).HasField("record")
+    assert mapping.records == [1]
+    assert not map_prototype(prototype("s", [], []), ["a"], top=3).records

@@ -51,6 +51,7 @@ class ModelOptions(NamedTuple):
     role_models: list[str] | None
     max_tokens: int | None
     dry_run: bool
+    judge_model: str | None = None
 
 
 @app.command()
@@ -97,6 +98,17 @@ def evaluate(
     course: CourseFolder,
     out: Out,
     outcomes_only: OutcomesOnly = False,
+    students: Annotated[int | None, typer.Option(metavar="N", help="Test only the first N students.")] = None,
+    experiment: Annotated[
+        str | None,
+        typer.Option(
+            metavar="methods|ablations|history|beam|records",
+            help="Repeat one of the paper's experiments with --model. `methods` is its Table 2.",
+        ),
+    ] = None,
+    judge_model: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="The model that scores Con1 and Con2.")
+    ] = None,
     seed: Seed = 0,
     preset: Preset = None,
     model: Model = None,
@@ -107,11 +119,31 @@ def evaluate(
     """Measure the simulation against held-out real attempts, beside simple baselines."""
     from cohortsim.cli import display
 
-    models = ModelOptions(preset, model, role_model, max_tokens, dry_run)
-    if evaluation := _run(
-        cohortsim.evaluate, course, out, models, {"outcomes_only": outcomes_only, "seed": seed}
-    ):
-        display.evaluation(evaluation, out)
+    models = ModelOptions(preset, model, role_model, max_tokens, dry_run, judge_model)
+    options = {"students": students, "seed": seed}
+    if experiment is None:
+        if evaluation := _run(
+            cohortsim.evaluate, course, out, models, options | {"outcomes_only": outcomes_only}
+        ):
+            display.evaluation(evaluation, out)
+    elif outcomes_only or preset not in (None, "paper"):
+        raise typer.BadParameter("an experiment runs the whole `paper` preset", param_hint="--experiment")
+    elif table := _run(cohortsim.experiment, course, out, models, {**options, "name": experiment}):
+        display.experiment(table, out)
+
+
+@app.command("import")
+def import_course(
+    path: Annotated[Path, typer.Argument(help="A file or folder in another format.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The course folder to write.")],
+    format: Annotated[str | None, typer.Option(metavar="NAME", help="By default it is recognised.")] = None,
+) -> None:
+    """Turn data in another format into a course."""
+    from cohortsim.cli import display, terminal
+
+    with terminal.command():
+        imported = cohortsim.import_course(path, out, format=format)
+    display.imported(imported)
 
 
 def _run(
@@ -123,7 +155,11 @@ def _run(
     with terminal.command(exports=not models.dry_run) as progress:
         roles = dict(pair.partition("=")[::2] for pair in models.role_models or ())
         settings = cohortsim.Settings.of(
-            preset=models.preset, model=models.model, role_models=roles or None, max_tokens=models.max_tokens
+            preset=models.preset,
+            model=models.model,
+            role_models=roles or None,
+            max_tokens=models.max_tokens,
+            judge_model=models.judge_model,
         )
         if not models.dry_run:
             return command(course, out, settings=settings, progress=progress, **options)

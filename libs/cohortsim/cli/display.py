@@ -1,6 +1,7 @@
 """Short summaries for the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,10 @@ from cohortsim.cli.terminal import printable, stderr, stdout
 
 if TYPE_CHECKING:
     from cohortsim.embedded.evaluate import Evaluation
+    from cohortsim.embedded.experiment import Experiment
+    from cohortsim.evaluation.judges import Consistency
     from cohortsim.evaluation.scores import Estimate, Scores
+    from cohortsim.importers.convert import Imported
     from cohortsim.report.outputs import Simulation
     from cohortsim.report.usage import Usage
     from cohortsim.sample.tour import Demo
@@ -51,9 +55,36 @@ def simulation(done: "Simulation") -> None:
 def evaluation(done: "Evaluation", folder: Path) -> None:
     _warn(done.warnings)
     _scores("Known tasks", done.known_tasks)
-    _scores("New tasks", done.new_tasks)
+    if done.new_tasks:
+        _scores("New tasks", done.new_tasks)
     _usage("Model calls", done.models)
     stdout.print(f"Every figure, with its interval: {folder / 'summary.json'}", soft_wrap=True)
+
+
+def experiment(done: "Experiment", folder: Path) -> None:
+    _warn(done.warnings)
+    rows = [list(cells) for _, cells in groupby(done.cells, key=lambda cell: cell.row)]
+    _table(
+        f"{done.model} on {done.targets} attempts, judged by {done.judge}",
+        ["", "Acc", "Con1", *(f"Con2 {cell.column}".strip() for cell in rows[0])],
+        (
+            [
+                cells[0].row,
+                _short(cells[0].accuracy),
+                _rating(cells[0].con1),
+                *(_rating(c.con2) for c in cells),
+            ]
+            for cells in rows
+        ),
+    )
+    _usage("Model calls", done.models)
+    stdout.print(f"With ROUGE-L and BLEU-4: {folder / f'experiment-{done.name}.json'}", soft_wrap=True)
+
+
+def imported(done: "Imported") -> None:
+    read = ", ".join(f"{count:,} {name}" for name, count in done.read.items() if count)
+    stdout.print(f"Read {read} as {done.format}, into {done.folder}", soft_wrap=True)
+    _table("Skipped", ["reason", "count"], ([why, f"{count:,}"] for why, count in done.skipped.items()))
 
 
 def estimate(roles: Mapping[str, "Usage"]) -> None:
@@ -93,6 +124,8 @@ def _scores(setting: str, scores: "Scores") -> None:
     stdout.rule(f"{setting}: {scores.targets} first attempts, {scores.verified} verified")
     _estimates("Pass or fail", scores.outcomes)
     _estimates("Programs", scores.programs)
+    if scores.con1:
+        stdout.print(f"Con1 {_rating(scores.con1)}, Con2 {_rating(scores.con2)}\n")
     mix = scores.verdict_mix
     _table(
         f"Verdict mix: distance {_figure(mix.distance, interval=True)}",
@@ -125,6 +158,16 @@ def _figure(estimate: "Estimate", interval: bool) -> str:
     if estimate.value is None or estimate.interval is None:
         return "n/a"
     return f"{estimate.value:.3f}" + (" {:.2f}-{:.2f}".format(*estimate.interval) if interval else "")
+
+
+def _rating(judged: "Consistency | None") -> str:
+    return _short(judged and judged.value) + (
+        f" ({judged.unrated} unrated)" if judged and judged.unrated else ""
+    )
+
+
+def _short(value: object) -> str:
+    return "-" if value is None else f"{value:.2f}"
 
 
 def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], figures: bool = True) -> None:

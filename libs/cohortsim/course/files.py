@@ -1,6 +1,6 @@
-"""Reads users' files line by line, so that every complaint can name its place."""
+"""Reads users' files line by line, so that every complaint can name its place, and writes them whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -46,3 +46,11 @@ def explain(error: ValidationError) -> str:
         return f"each line must be one JSON object ({fault['msg'].replace('line 1 ', '')})"
     cause = fault["msg"].removeprefix("Value error, ")
     return f"`{field}`: {cause}" if field else cause
+
+
+def write_whole(path: Path, lines: Iterable[str]) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    partial.replace(path)

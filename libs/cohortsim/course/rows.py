@@ -113,6 +113,7 @@ class SubmissionRow(Row):
     failed_tests: list[str] = []
     feedback: str = ""
     behavior: str = ""
+    held_out: bool = False
 
     @field_validator("timestamp")
     @classmethod

@@ -59,7 +59,7 @@ class StandIn:
 
     async def complete(self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall) -> ModelCalled:
         values = prompt.values
-        task, record = values.get("task"), values.get("record")
+        task, record = values.get("task"), values.get("record") or next(iter(values.get("records", ())), None)
         code = (
             values.get("current")
             or (task and task.reference_solution)
@@ -83,6 +83,8 @@ class StandIn:
             "code": f"{code}\n{prompt.seed}",
             "edits": [{"line": 0, "wrong": SENTENCE[:40]}],
             "score": 0,
+            "reasoning": SENTENCE * 4,
+            "consistency": 1,
         }
         content = json.dumps({name: fields[name] for name in prompt.shape.model_fields})
         return ModelCalled(

@@ -6,17 +6,18 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
+from cohortsim.course.files import write_whole
 from cohortsim.course.model import Course, Target, first_attempts
 from cohortsim.course.reader import read_course
 from cohortsim.course.verdicts import Verdict
 from cohortsim.embedded.runtime import runtime
-from cohortsim.errors import InputError
 from cohortsim.evaluation import baselines
-from cohortsim.evaluation.protocol import FEWEST_TASKS, Split, known_tasks, new_tasks
+from cohortsim.evaluation.judges import BehaviorRating, ProgramRating
+from cohortsim.evaluation.protocol import Split, splits
 from cohortsim.evaluation.scores import Comparison, Scores, score
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.events.runs import Run
-from cohortsim.report.results import write_results, write_whole
+from cohortsim.report.results import write_results
 from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
 from cohortsim.settings import Preset, Settings
 from cohortsim.v1.events_pb2 import CourseFitted, TasksChecked
@@ -27,7 +28,8 @@ class Evaluation(BaseModel):
     preset: str
     seed: int
     known_tasks: Scores
-    new_tasks: Scores
+    # None where the course has a split of its own.
+    new_tasks: Scores | None
     models: dict[str, Usage]
     warnings: list[str]
 
@@ -37,6 +39,7 @@ def evaluate(
     out: str | Path,
     *,
     outcomes_only: bool = False,
+    students: int | None = None,
     seed: int = 0,
     preset: Preset | None = None,
     model: str | None = None,
@@ -47,29 +50,32 @@ def evaluate(
     """Measure fidelity on held-out first attempts, on known tasks and on new ones. See docs/evaluation.md."""
     course = course if isinstance(course, Course) else read_course(course)
     settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
-    known, new = list(known_tasks(course)), list(new_tasks(course))
-    if not known:
-        raise InputError(
-            f"{course.name}: no student has attempted {FEWEST_TASKS} tasks, so none can be tested"
-        )
+    known, new = splits(course, students)
     runs: list[Run] = []
     with runtime(out, settings, progress) as host:
 
-        def scored(splits: Sequence[Split], done: int, file: str) -> Scores:
+        def scored(setting: Sequence[Split], done: int, file: str) -> Scores:
             pairs: list[Comparison] = []
-            for number, split in enumerate(splits, done):
+            for number, split in enumerate(setting, done):
                 progress("splits", number, len(known) + len(new))
                 runs.append(host.run(*host.seal(split.visible), list(split.truth), seed, outcomes_only))
                 pairs += _compare(runs[-1], split, seed, outcomes_only)
             pairs.sort(key=lambda pair: (pair.real.student_id, pair.real.task_id))
             write_results(host.folder / file, (pair.simulated for pair in pairs))
-            return score(course, pairs, _abilities(known))
+            scores = score(course, pairs, _abilities(known))
+            if settings.judge_model:
+                scores.con1 = host.judge(
+                    runs[-1], BehaviorRating, [(p.simulated.behavior, p.real) for p in pairs]
+                )
+            if settings.judge_model and not outcomes_only:
+                scores.con2 = host.judge(runs[-1], ProgramRating, [(p.simulated.code, p.real) for p in pairs])
+            return scores
 
         on_known, on_new = (
             scored(known, 0, "results.jsonl"),
-            scored(new, len(known), "results-new-tasks.jsonl"),
+            scored(new, len(known), "results-new-tasks.jsonl") if new else None,
         )
-        models = usage_by_role(call for run in runs if settings.cast for call in run.model_calls())
+        models = usage_by_role(call for run in runs for call in run.model_calls())
         warnings = {warning for run in runs for warning in run.facts.need(TasksChecked, run.scope).warnings}
         evaluation = Evaluation(
             course=course.name,
@@ -97,11 +103,9 @@ def _compare(run: Run, split: Split, seed: int, outcomes_only: bool) -> Iterator
         )
 
 
-def _abilities(splits: Sequence[Split]) -> dict[str, float]:
+def _abilities(known: Sequence[Split]) -> dict[str, float]:
+    firsts = {s: first_attempts(split.visible.histories[s]) for split in known for s, _ in split.truth}
     return {
-        student: fmean(
-            s.verdict == Verdict.CORRECT for s in first_attempts(split.visible.histories[student]).values()
-        )
-        for split in splits
-        for student in {target.student_id for target in split.truth}
+        student: fmean([first.verdict == Verdict.CORRECT for first in seen.values()] or [0.5])
+        for student, seen in firsts.items()
     }

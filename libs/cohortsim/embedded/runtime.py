@@ -15,14 +15,17 @@ from filelock import FileLock, Timeout
 from cohortsim.course.model import Course, Target
 from cohortsim.digests import digest
 from cohortsim.errors import BudgetSpentError, CohortsimError, InputError
+from cohortsim.evaluation.judges import JUDGE, BehaviorRating, Consistency, consistency
 from cohortsim.events.consumer import Consumer, Progress
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import seal
 from cohortsim.events.log import Log
 from cohortsim.events.runs import Run, Setbacks
 from cohortsim.events.sqlite import SqliteLog
+from cohortsim.models.gateway import Cast
 from cohortsim.settings import Settings
 from cohortsim.telemetry.spans import span
+from cohortsim.v1.course_pb2 import Submission
 from cohortsim.v1.events_pb2 import (
     Attempt,
     AttemptsRequested,
@@ -79,6 +82,7 @@ class Runtime:
         targets: Sequence[Target],
         seed: int,
         outcomes_only: bool,
+        changes: RunStarted | None = None,
     ) -> Run:
         if not -(2**63) <= seed < 2**63:
             raise InputError("the seed must fit in 64 bits")
@@ -101,12 +105,13 @@ class Runtime:
             task_ids=task_ids,
             obstacles={language: why for language, why in obstacles.items() if why},
         )
+        started.MergeFrom(changes or RunStarted())
         attempts = [Attempt(student_id=s, task_id=t, history=histories[s]) for s, t in sorted(targets)]
         size = settings.batch_size or (BATCH_WITH_MODEL if started.models else BATCH)
         batches = [AttemptsRequested(attempts=attempts[i : i + size]) for i in range(0, len(attempts), size)]
         requests = {digest(batch): batch for batch in batches}
         scope = Scope(snapshot.course, snapshot.snapshot, digest(started, *requests))
-        studied = sorted({student for student, _ in targets}) if started.models else ()
+        studied = sorted({s for s, _ in targets}) if started.models and not started.variant.retrieval else ()
         events = [
             scope.event(started),
             *(scope.event(PrototypeRequested(student_id=student), histories[student]) for student in studied),
@@ -114,6 +119,15 @@ class Runtime:
         ]
         with span("run", {"cohortsim.run": scope.run, "cohortsim.attempts": len(attempts)}):
             return Run(self.pipeline.facts, scope, list(requests), self.settle(scope, events))
+
+    def judge(
+        self, run: Run, shape: type[BehaviorRating], pairs: Sequence[tuple[str, Submission]]
+    ) -> Consistency:
+        """The calls count as the run's own."""
+        cast = Cast(
+            self.pipeline.gateway, run.scope, {JUDGE: str(self.settings.judge_model or self.settings.model)}
+        )
+        return _wait(self.loop, consistency(cast, shape, pairs, self.pipeline.facts.tasks(run.scope)))
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """Which records are hidden, and which of them must be predicted."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from cohortsim.course.model import Course, Target, first_attempts
+from cohortsim.errors import InputError
 from cohortsim.v1.course_pb2 import Submission
 
 FOLDS = 3
@@ -16,6 +18,31 @@ UNGROUPED_PARTS = 5
 class Split:
     visible: Course
     truth: dict[Target, Submission]
+
+
+def splits(course: Course, students: int | None = None) -> tuple[list[Split], list[Split]]:
+    """On known tasks and on new ones, testing only the first few students if a number is given."""
+    own = own_split(course)
+    known, new = ([own], []) if own.truth else (list(known_tasks(course)), list(new_tasks(course)))
+    if not known:
+        raise InputError(
+            f"{course.name}: no student has attempted {FEWEST_TASKS} tasks, so none can be tested"
+        )
+    if students is not None and students < 1:
+        raise InputError("students: must be at least 1")
+    tested = set(sorted({student for split in known for student, _ in split.truth})[:students])
+    return _narrowed(known, tested), _narrowed(new, tested)
+
+
+def own_split(course: Course) -> Split:
+    """The course's own `held_out` marks. What follows a student's first mark is hidden too."""
+    histories = {s: list(takewhile(lambda row: not row.held_out, h)) for s, h in course.histories.items()}
+    truth = {
+        Target(student, first.task_id): first
+        for student, history in course.histories.items()
+        for first in first_attempts(row for row in history if row.held_out).values()
+    }
+    return Split(replace(course, histories=histories), truth)
 
 
 def known_tasks(course: Course) -> Iterator[Split]:
@@ -47,6 +74,13 @@ def without_records(course: Course, hidden: Set[str]) -> Course:
         s: [sub for sub in history if sub.task_id not in hidden] for s, history in course.histories.items()
     }
     return replace(course, histories=histories)
+
+
+def _narrowed(whole: Iterable[Split], students: Set[str]) -> list[Split]:
+    kept = (
+        replace(s, truth={t: real for t, real in s.truth.items() if t.student_id in students}) for s in whole
+    )
+    return [split for split in kept if split.truth]
 
 
 def _groups(course: Course) -> list[set[str]]:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from cohortsim.course.model import Course
 from cohortsim.course.verdicts import Verdict, fulfils, outcome
 from cohortsim.draws import Floats
+from cohortsim.evaluation.judges import Consistency
 from cohortsim.judging import metrics
 from cohortsim.languages.trees import tokens
 from cohortsim.report.summary import pass_rate_interval
@@ -66,6 +67,9 @@ class Scores(BaseModel):
     copies: dict[str, float]
     # Weakest first, by the students' pass rate on their visible first attempts.
     ability_quartiles: list[Quartile]
+    # Only with a judge.
+    con1: Consistency | None = None
+    con2: Consistency | None = None
 
 
 def score(course: Course, pairs: Sequence[Comparison], abilities: dict[str, float]) -> Scores:

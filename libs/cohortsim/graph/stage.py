@@ -81,7 +81,7 @@ class GraphStage:
         return [scope.event(prototype(extended.student_id, evidence, graph.edges), extended.history)]
 
     async def describe(self, event: Event, run: RunStarted) -> list[Event]:
-        if not run.models:
+        if not run.models or run.variant.retrieval:
             return []
         described = await together(map(self._study(Scope.of(event)).describe, run.task_ids))
         return [Scope.of(event).event(TasksDescribed(tasks={task.task_id: task for task in described}))]
@@ -97,8 +97,9 @@ class GraphStage:
         run = self.facts.need(RunStarted, scope)
         profiles = {task.task_id: task for task in self.facts.need(GraphFitted, scope.whole_snapshot).tasks}
         kind = PaperStudy if run.preset == "paper" else HybridStudy
+        cast, tasks = self.gateway.cast(scope), self.facts.tasks(scope)
         return kind(
-            self.gateway.cast(scope), self.embedder, self.facts.tasks(scope), profiles, run.past_records
+            cast, self.embedder, tasks, profiles, run.past_records, not run.variant.without_global_states
         )
 
     def _profiles(self, course: Course) -> dict[str, TaskProfile]:

@@ -36,6 +36,7 @@ class Study:
     tasks: Mapping[str, Task]
     profiles: Mapping[str, TaskProfile]
     past_records: int
+    sums_up: bool = True
 
     def merged(self, readings: Sequence[Reading]) -> list[Reading]:
         """Near-duplicates merge, and a name that is not among its record's concepts is dropped."""
@@ -102,7 +103,9 @@ class PaperStudy(Study):
         marks = [
             "Bad" if state.concept in r.bad else "Good" for r in records if state.concept in (*r.good, *r.bad)
         ]
-        if reply := await self.cast.ask(Overall, concept=state.concept, marks=marks):
+        if not self.sums_up:
+            state.summary = ", ".join(marks)
+        elif reply := await self.cast.ask(Overall, concept=state.concept, marks=marks):
             state.summary = reply.summary
 
 

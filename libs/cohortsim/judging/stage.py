@@ -87,6 +87,7 @@ def _judgement(attempt: Attempt, check: TaskCheck | None, executed: ProgramExecu
         p_correct=prediction.p_correct,
         verdict=prediction.verdict,
         sampled_verdict=prediction.verdict,
+        predicted_behavior=prediction.behavior,
         behavior=solution.behavior or prediction.behavior,
         concepts=dict.fromkeys([*solution.concepts, *(state.concept for state in attempt.mapping.concepts)]),
     )

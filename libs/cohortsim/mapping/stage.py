@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from cohortsim.events.consumer import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
+from cohortsim.mapping.baselines import without_prototype
 from cohortsim.models.ports import Embedder, VectorIndex
 from cohortsim.v1.events_pb2 import (
+    Attempt,
     AttemptsRequested,
     ConceptsRanked,
     Event,
@@ -22,14 +25,14 @@ from cohortsim.v1.events_pb2 import (
 )
 
 
-def map_prototype(prototype: PrototypeBuilt, ranking: Sequence[str], top: int) -> Mapping:
-    """The student's top concepts for a task, and their latest record among those that hold most of them."""
+def map_prototype(prototype: PrototypeBuilt, ranking: Sequence[str], top: int, records: int = 1) -> Mapping:
+    """The student's top concepts for a task, and their latest records among those that hold most of them."""
     mastery = {state.concept: state for state in prototype.mastery}
     chosen = [concept for concept in ranking if concept in mastery][:top]
     wanted = set(chosen)
     held = [len(wanted.intersection(r.good)) + len(wanted.intersection(r.bad)) for r in prototype.records]
-    record = max(reversed(range(len(held))), key=held.__getitem__, default=None)
-    return Mapping(concepts=[mastery[concept] for concept in chosen], record=record)
+    best = nlargest(records, reversed(range(len(held))), key=held.__getitem__)
+    return Mapping(concepts=[mastery[concept] for concept in chosen], records=best)
 
 
 @dataclass(frozen=True)
@@ -55,20 +58,24 @@ class MappingStage:
         scope = Scope.of(event)
         run = self.facts.need(RunStarted, scope)
         for attempt in requested.attempts:
-            prototype = self.facts.need(
-                PrototypeBuilt, scope if run.models else scope.whole_snapshot, attempt.history
-            )
-            ranking: Sequence[str]
-            if run.models:  # Then each student has concepts of their own.
-                task = self.facts.need(TasksDescribed, scope).tasks[attempt.task_id]
-                texts = {state.concept: state.concept for state in prototype.mastery}
-                ranking = self._rank(scope.run, texts, [task])[attempt.task_id] if texts else []
-            else:
-                ranking = (
-                    self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks[attempt.task_id].concepts
-                )
-            attempt.mapping.CopyFrom(map_prototype(prototype, ranking, run.top_concepts))
+            attempt.mapping.CopyFrom(self.mapping(scope, run, attempt))
         return [scope.event(TasksMapped(attempts=requested.attempts), event.subject)]
+
+    def mapping(self, scope: Scope, run: RunStarted, attempt: Attempt) -> Mapping:
+        if run.variant.retrieval:
+            history, tasks = self.facts.history(scope, attempt.history), self.facts.tasks(scope)
+            return without_prototype(run, attempt, history, tasks, self.embedder)
+        prototype = self.facts.need(
+            PrototypeBuilt, scope if run.models else scope.whole_snapshot, attempt.history
+        )
+        ranking: Sequence[str]
+        if run.models:  # Then each student has concepts of their own.
+            task = self.facts.need(TasksDescribed, scope).tasks[attempt.task_id]
+            texts = {state.concept: state.concept for state in prototype.mastery}
+            ranking = self._rank(scope.run, texts, [task])[attempt.task_id] if texts else []
+        else:
+            ranking = self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks[attempt.task_id].concepts
+        return map_prototype(prototype, ranking, run.top_concepts, 1 + run.variant.more_records)
 
     def _rank(
         self, collection: str, texts: dict[str, str], tasks: Sequence[TaskProfile]

@@ -11,8 +11,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from cohortsim.settings import Role
-
 # The most characters of any one statement, program or analysis in a prompt.
 ROOM = 6000
 CHOICES = "the prompt's choices"
@@ -46,7 +44,7 @@ class Part(BaseModel, json_schema_extra={"additionalProperties": False}):
 class Reply(Part):
     """What one role is asked for."""
 
-    role: ClassVar[Role]
+    role: ClassVar[str]
     template: ClassVar[str]
     max_tokens: ClassVar[int]
     temperature: ClassVar[float] = 0.0

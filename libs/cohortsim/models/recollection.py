@@ -27,10 +27,9 @@ class Recollection(NamedTuple):
         )
 
     @classmethod
-    def retrieved(cls, attempt: Attempt, facts: Facts, scope: Scope) -> Self | None:
-        if not attempt.mapping.HasField("record"):
-            return None
-        return cls.of(facts.history(scope, attempt.history)[attempt.mapping.record], facts.tasks(scope))
+    def retrieved(cls, attempt: Attempt, facts: Facts, scope: Scope) -> list[Self]:
+        history, tasks = facts.history(scope, attempt.history), facts.tasks(scope)
+        return [cls.of(history[index], tasks) for index in attempt.mapping.records]
 
 
 def _derived_behavior(submission: Submission) -> str:

@@ -28,22 +28,22 @@ def describe(verdict: str, mapping: Mapping) -> str:
     return f"Hands in a program that {CONSEQUENCES[Verdict(verdict)]}.{weakest}"
 
 
-async def forecast(cast: Cast, attempt: Attempt, task: Task, record: Recollection | None) -> Prediction:
+async def forecast(cast: Cast, attempt: Attempt, task: Task, records: list[Recollection]) -> Prediction:
     """The paper's equation 5: the model decides whether, as well as how."""
-    reply = await cast.ask(Forecast, task=task, record=record, mastery=attempt.mapping.concepts)
+    reply = await cast.ask(Forecast, task=task, records=records, mapping=attempt.mapping)
     if reply is None:
         return Prediction(verdict=Verdict.INCORRECT, behavior="Unknown.", unreadable=True)
     verdict = Verdict.CORRECT if reply.correct else Verdict.INCORRECT
     return Prediction(p_correct=float(reply.correct), verdict=verdict, behavior=reply.behavior)
 
 
-async def elaborate(cast: Cast, attempt: Attempt, task: Task, record: Recollection | None) -> Prediction:
+async def elaborate(cast: Cast, attempt: Attempt, task: Task, records: list[Recollection]) -> Prediction:
     """The hybrid: the sampled verdict stands, and the model says what mistake causes a failure."""
     sampled, reply = attempt.prediction, None
     if sampled.verdict != Verdict.CORRECT:
         consequence = CONSEQUENCES[Verdict(sampled.verdict)]
         reply = await cast.ask(
-            Mistake, task=task, record=record, mastery=attempt.mapping.concepts, consequence=consequence
+            Mistake, task=task, records=records, mapping=attempt.mapping, consequence=consequence
         )
     behavior = reply.behavior if reply else sampled.behavior
     return Prediction(p_correct=sampled.p_correct, verdict=sampled.verdict, behavior=behavior)

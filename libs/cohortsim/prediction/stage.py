@@ -55,7 +55,10 @@ class PredictionStage:
         run = self.facts.need(RunStarted, scope)
         if run.preset != "paper":
             self._sample(scope, run.seed, attempts)
-        if run.models:
+        if run.variant.without_prediction:
+            for attempt in attempts:
+                attempt.prediction.verdict = Verdict.INCORRECT
+        elif run.models:
             ask = forecast if run.preset == "paper" else elaborate
             cast, tasks = self.gateway.cast(scope), self.facts.tasks(scope)
             asked = [

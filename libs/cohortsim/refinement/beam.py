@@ -22,7 +22,7 @@ class Beam(NamedTuple):
 class Brief:
     task: Task
     attempt: Attempt
-    record: Recollection | None = None
+    records: Sequence[Recollection] = ()
 
 
 @dataclass(frozen=True)

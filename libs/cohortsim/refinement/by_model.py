@@ -7,7 +7,7 @@ from cohortsim.concurrency import together
 from cohortsim.course.verdicts import Verdict
 from cohortsim.models.gateway import Cast
 from cohortsim.refinement.beam import Brief, Draft, Scored, Search
-from cohortsim.refinement.replies import Program, Score
+from cohortsim.refinement.replies import Program, ReasonedProgram, Score
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class ModelWriter:
     seed: int
     # Show only the code of the retrieved record, not its task and analysis.
     brief_record: bool = False
+    reasons: bool = False
 
     async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
         return await together(self.write(brief, "draft") for brief in briefs)
@@ -34,11 +35,13 @@ class ModelWriter:
         """Its code is empty if the model gave none."""
         prediction = brief.attempt.prediction
         reply = await self.cast.ask(
-            Program,
+            ReasonedProgram if self.reasons else Program,
             self.sample(brief, turn),
             task=brief.task,
-            record=brief.record,
+            records=brief.records,
+            mapping=brief.attempt.mapping,
             brief=self.brief_record,
+            reasons=self.reasons,
             behavior=prediction.behavior,
             correct=prediction.verdict == Verdict.CORRECT,
             current=current,
@@ -68,6 +71,21 @@ class ModelValuer:
         )
 
     async def opinion(self, brief: Brief, draft: Draft) -> float:
-        record, behavior = brief.record if self.shows_record else None, brief.attempt.prediction.behavior
-        reply = await self.cast.ask(Score, task=brief.task, record=record, behavior=behavior, code=draft.code)
+        reply = await self.cast.ask(
+            Score,
+            task=brief.task,
+            records=brief.records if self.shows_record else (),
+            mapping=brief.attempt.mapping,
+            behavior=brief.attempt.prediction.behavior,
+            code=draft.code,
+        )
         return reply.score if reply else 0.0
+
+
+class NoValuer:
+    """The ablation without self-evaluation: nothing is ever settled, and each revision is kept."""
+
+    async def score(
+        self, searches: Sequence[Search], revisions: Sequence[Sequence[Draft]]
+    ) -> list[list[Scored]]:
+        return [[Scored(draft, 0.0) for draft in drafts] for drafts in revisions]

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from cohortsim.course.rows import MAX_PROGRAM_CHARACTERS
-from cohortsim.models.prompts import Part, Reply, at_most
+from cohortsim.models.prompts import Paragraph, Part, Reply, at_most
 
 SAMPLING = 0.7
 
@@ -22,6 +22,16 @@ def _program(code: str) -> str:
 class Program(Reply):
     role, template, max_tokens, temperature = "refine", "write", 900, SAMPLING
     code: Annotated[str, AfterValidator(_program)]
+
+
+class Reasoning(Part):
+    reasoning: Paragraph
+
+
+class ReasonedProgram(Program, Reasoning):
+    """Chain of thought. The last base's field comes first, so the reasoning is written before the code."""
+
+    max_tokens = 1200
 
 
 class LineEdit(Part):

@@ -10,7 +10,7 @@ from cohortsim.judging.executor import Executor
 from cohortsim.models.gateway import Gateway
 from cohortsim.models.recollection import Recollection
 from cohortsim.refinement.beam import Beam, Brief, Search, refine
-from cohortsim.refinement.by_model import ModelValuer, ModelWriter
+from cohortsim.refinement.by_model import ModelValuer, ModelWriter, NoValuer
 from cohortsim.refinement.hybrid import HybridValuer, HybridWriter
 from cohortsim.refinement.materials import gather
 from cohortsim.refinement.valuer import ExecutingValuer
@@ -58,7 +58,7 @@ class RefinementStage:
             tasks = self._facts.tasks(scope)
             briefs = [
                 Brief(
-                    tasks[a.task_id], a, Recollection.retrieved(a, self._facts, scope) if run.models else None
+                    tasks[a.task_id], a, Recollection.retrieved(a, self._facts, scope) if run.models else ()
                 )
                 for a in predicted.attempts
                 if not a.prediction.unreadable
@@ -78,8 +78,12 @@ class RefinementStage:
         """A preset only picks who writes and who values."""
         cast, beam = self._gateway.cast(scope), Beam(run.rounds, run.beam_width, run.threshold)
         if run.preset == "paper":
+            solver, beam = run.variant.solver, beam._replace(keeps_best=False)
+            author = ModelWriter(cast, run.seed, reasons=solver == "cot")
+            if solver == "unvalued":
+                return await refine(briefs, author, NoValuer(), beam._replace(width=1))
             return await refine(
-                briefs, ModelWriter(cast, run.seed), ModelValuer(cast), beam._replace(keeps_best=False)
+                briefs, author, ModelValuer(cast), beam._replace(rounds=0) if solver else beam
             )
         workshop = self._workshop(scope)
         structures, execution = (

@@ -85,7 +85,7 @@ class StructureWriter:
         made, prototype = self._workshop.author(brief).mistakes, self._workshop.prototype(brief)
         mapping = brief.attempt.mapping
         weakness = {state.concept: 1 - state.level for state in prototype.mastery}
-        recalled = prototype.records[mapping.record].bad if mapping.HasField("record") else []
+        recalled = [concept for index in mapping.records for concept in prototype.records[index].bad]
         mapped = {*recalled, *(state.concept for state in mapping.concepts)}
         weights = [
             option.weight

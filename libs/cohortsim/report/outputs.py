@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from cohortsim.course.files import write_whole
 from cohortsim.events.runs import Run
-from cohortsim.report.results import Result, write_results, write_whole
+from cohortsim.report.results import Result, write_results
 from cohortsim.report.summary import Summary, summarise
 
 

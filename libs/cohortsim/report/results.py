@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from cohortsim.course.files import write_whole
 from cohortsim.course.verdicts import Verdict
 from cohortsim.v1.events_pb2 import Judgement
 
@@ -40,11 +41,3 @@ class Result(BaseModel, frozen=True):
 
 def write_results(path: Path, rows: Iterable[Judgement]) -> None:
     write_whole(path, (Result.of(row).model_dump_json(ensure_ascii=True) for row in rows))
-
-
-def write_whole(path: Path, lines: Iterable[str]) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in lines)
-    partial.replace(path)

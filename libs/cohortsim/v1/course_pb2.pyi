@@ -49,7 +49,7 @@ class Test(_message.Message):
     def __init__(self, id: _Optional[str] = ..., input: _Optional[str] = ..., call: _Optional[str] = ..., expected_output: _Optional[str] = ...) -> None: ...
 
 class Submission(_message.Message):
-    __slots__ = ("student_id", "task_id", "code", "verdict", "failed_tests", "feedback", "behavior", "timestamp")
+    __slots__ = ("student_id", "task_id", "code", "verdict", "failed_tests", "feedback", "behavior", "timestamp", "held_out")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     CODE_FIELD_NUMBER: _ClassVar[int]
@@ -58,6 +58,7 @@ class Submission(_message.Message):
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
     TIMESTAMP_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     task_id: str
     code: str
@@ -66,4 +67,5 @@ class Submission(_message.Message):
     feedback: str
     behavior: str
     timestamp: str
-    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., code: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., feedback: _Optional[str] = ..., behavior: _Optional[str] = ..., timestamp: _Optional[str] = ...) -> None: ...
+    held_out: bool
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., code: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., feedback: _Optional[str] = ..., behavior: _Optional[str] = ..., timestamp: _Optional[str] = ..., held_out: _Optional[bool] = ...) -> None: ...

@@ -427,7 +427,7 @@ class MaterialsGathered(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
-    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records")
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant")
     class ObstaclesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -453,6 +453,7 @@ class RunStarted(_message.Message):
     PRESET_FIELD_NUMBER: _ClassVar[int]
     MODELS_FIELD_NUMBER: _ClassVar[int]
     PAST_RECORDS_FIELD_NUMBER: _ClassVar[int]
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
     seed: int
     outcomes_only: bool
     top_concepts: int
@@ -464,7 +465,24 @@ class RunStarted(_message.Message):
     preset: str
     models: _containers.ScalarMap[str, str]
     past_records: int
-    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ...) -> None: ...
+    variant: Variant
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ...) -> None: ...
+
+class Variant(_message.Message):
+    __slots__ = ("retrieval", "tells_level", "without_global_states", "without_prediction", "solver", "more_records")
+    RETRIEVAL_FIELD_NUMBER: _ClassVar[int]
+    TELLS_LEVEL_FIELD_NUMBER: _ClassVar[int]
+    WITHOUT_GLOBAL_STATES_FIELD_NUMBER: _ClassVar[int]
+    WITHOUT_PREDICTION_FIELD_NUMBER: _ClassVar[int]
+    SOLVER_FIELD_NUMBER: _ClassVar[int]
+    MORE_RECORDS_FIELD_NUMBER: _ClassVar[int]
+    retrieval: str
+    tells_level: bool
+    without_global_states: bool
+    without_prediction: bool
+    solver: str
+    more_records: int
+    def __init__(self, retrieval: _Optional[str] = ..., tells_level: _Optional[bool] = ..., without_global_states: _Optional[bool] = ..., without_prediction: _Optional[bool] = ..., solver: _Optional[str] = ..., more_records: _Optional[int] = ...) -> None: ...
 
 class PrototypeRequested(_message.Message):
     __slots__ = ("student_id",)
@@ -511,12 +529,14 @@ class TasksChecked(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, TaskCheck]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Mapping(_message.Message):
-    __slots__ = ("concepts", "record")
+    __slots__ = ("concepts", "records", "level")
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
-    RECORD_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
     concepts: _containers.RepeatedCompositeFieldContainer[Mastery]
-    record: int
-    def __init__(self, concepts: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., record: _Optional[int] = ...) -> None: ...
+    records: _containers.RepeatedScalarFieldContainer[int]
+    level: int
+    def __init__(self, concepts: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., records: _Optional[_Iterable[int]] = ..., level: _Optional[int] = ...) -> None: ...
 
 class Prediction(_message.Message):
     __slots__ = ("p_correct", "verdict", "behavior", "unreadable")
@@ -605,7 +625,7 @@ class SolutionsRefined(_message.Message):
     def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
 
 class Judgement(_message.Message):
-    __slots__ = ("student_id", "task_id", "p_correct", "verdict", "failed_tests", "behavior", "concepts", "code", "verified", "note", "sampled_verdict")
+    __slots__ = ("student_id", "task_id", "p_correct", "verdict", "failed_tests", "behavior", "concepts", "code", "verified", "note", "sampled_verdict", "predicted_behavior")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     P_CORRECT_FIELD_NUMBER: _ClassVar[int]
@@ -617,6 +637,7 @@ class Judgement(_message.Message):
     VERIFIED_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SAMPLED_VERDICT_FIELD_NUMBER: _ClassVar[int]
+    PREDICTED_BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     task_id: str
     p_correct: float
@@ -628,7 +649,8 @@ class Judgement(_message.Message):
     verified: bool
     note: str
     sampled_verdict: str
-    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., code: _Optional[str] = ..., verified: _Optional[bool] = ..., note: _Optional[str] = ..., sampled_verdict: _Optional[str] = ...) -> None: ...
+    predicted_behavior: str
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., code: _Optional[str] = ..., verified: _Optional[bool] = ..., note: _Optional[str] = ..., sampled_verdict: _Optional[str] = ..., predicted_behavior: _Optional[str] = ...) -> None: ...
 
 class AttemptsJudged(_message.Message):
     __slots__ = ("judgements",)
