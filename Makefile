@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto $(wildcard proto/cohortsim/v1/*.proto)
+PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
+stubs_in = $(PROTOC) --python_out=$(1) --pyi_out=$(1) proto/cohortsim/v1/*.proto && \
+	$(PROTOC) --grpc_python_out=$(1) proto/cohortsim/v1/*services.proto
 
-.PHONY: demo test check bench format stubs pins
+.PHONY: demo test check bench up down format stubs pins
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,local]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,drive,local,services]'
 	touch $@
 
 demo: $(INSTALLED)
@@ -21,18 +23,21 @@ check: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(PROTOC) --python_out=$$fresh --pyi_out=$$fresh && \
+	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(call stubs_in,$$fresh) && \
 		diff -r -x __init__.py -x __pycache__ $$fresh/cohortsim/v1 libs/cohortsim/v1
 
 bench: $(INSTALLED)
 	$(BIN)/python -m loadtests.model_cost $(or $(COURSE),libs/cohortsim/sample/python-basics)
+
+up down: $(INSTALLED)
+	$(BIN)/python -m deploy.stack $@
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
 stubs: $(INSTALLED)
-	$(PROTOC) --python_out=libs --pyi_out=libs
+	$(call stubs_in,libs)
 
 pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras \

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cohortsim.errors import InputError as InputError
     from cohortsim.importers.convert import Imported as Imported
     from cohortsim.importers.convert import import_course as import_course
+    from cohortsim.remote.client import Client as Client
     from cohortsim.report.outputs import Simulation as Simulation
     from cohortsim.report.results import Result as Result
     from cohortsim.report.summary import Summary as Summary
@@ -35,6 +36,7 @@ _EXPORTS = {
     "embedded.experiment": ("Experiment", "experiment"),
     "errors": ("CohortsimError", "IncompleteRunError", "InputError"),
     "importers.convert": ("Imported", "import_course"),
+    "remote.client": ("Client",),
     "report.outputs": ("Simulation",),
     "report.results": ("Result",),
     "report.summary": ("Summary",),

@@ -27,3 +27,19 @@ class HaltError(CohortsimError):
 
 class BudgetSpentError(HaltError):
     """The next call could go over the token budget."""
+
+
+class RunCancelledError(HaltError):
+    """Nobody wants this work any more."""
+
+
+class NotFoundError(InputError):
+    """A course, student, task or run is unknown."""
+
+
+class ConflictError(InputError):
+    """A request id was used before, for something else."""
+
+
+class UnavailableError(CohortsimError):
+    """The broker or the server cannot be reached, so trying again later may help."""

@@ -3,9 +3,17 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from cohortsim.errors import InputError
@@ -31,9 +39,27 @@ def _model_spec(spec: str) -> str:
 ModelSpec = Annotated[str, AfterValidator(_model_spec)]
 
 
-class Settings(BaseSettings):
+class FromEnvironment(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="COHORTSIM_", env_ignore_empty=True, frozen=True)
 
+    @classmethod
+    def read(cls, **given: Any) -> Self:
+        """A complaint names the option or the variable, and never its value."""
+        try:
+            return cls(**given)
+        except SettingsError as error:
+            raise InputError(str(error)) from None
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            if not fault["loc"]:
+                raise InputError(cause) from None
+            name = str(fault["loc"][0])
+            source = name.replace("_", "-") if name in given else f"COHORTSIM_{name.upper()}"
+            raise InputError(f"{source}: {cause}") from None
+
+
+class Settings(FromEnvironment):
     preset: Preset | None = None
     model: ModelSpec | None = None
     role_models: dict[Role, ModelSpec] = {}
@@ -54,6 +80,8 @@ class Settings(BaseSettings):
     workers: PositiveInt = Field(default_factory=_usable_cores)
     batch_size: PositiveInt | None = None
     cache_dir: Path = Field(default_factory=lambda: Path.home() / ".cache" / "cohortsim")
+    qdrant_url: str | None = None
+    qdrant_key: SecretStr | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "warning"
     log_json: bool = False
 
@@ -74,15 +102,7 @@ class Settings(BaseSettings):
         given: dict[str, Any] = (base.model_dump() if base else {}) | {
             k: v for k, v in changes.items() if v is not None
         }
-        try:
-            settings = (type(base) if base else cls)(**given)
-        except SettingsError as error:
-            raise InputError(str(error)) from None
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name = str(fault["loc"][0])
-            source = name.replace("_", "-") if name in given else f"COHORTSIM_{name.upper()}"
-            raise InputError(f"{source}: {fault['msg'].removeprefix('Value error, ')}") from None
+        settings = (type(base) if base else cls).read(**given)
         if not settings.model and (settings.chosen_preset != "fast" or settings.role_models):
             raise InputError("the hybrid and paper presets need --model, such as `local` or `openai:NAME`")
         return settings

@@ -1,20 +1,19 @@
-"""The one place where stages meet their adapters."""
+"""The one place where stages meet their adapters. Every adapter starts only when it is first used."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
 from cohortsim.digests import code_digest, digest
-from cohortsim.events.consumer import Handler
+from cohortsim.events.delivery import Handler
 from cohortsim.events.facts import Facts
-from cohortsim.events.log import Log
 from cohortsim.graph.stage import GraphStage
 from cohortsim.judging.executor import Executor
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.judging.stage import JudgingStage
 from cohortsim.mapping.stage import MappingStage
 from cohortsim.models.embeddings import MiniLm
-from cohortsim.models.gateway import Endpoint, Gateway
+from cohortsim.models.gateway import Endpoint, Gateway, Till
 from cohortsim.models.limits import Budget
 from cohortsim.models.providers import Providers
 from cohortsim.models.qdrant import QdrantIndex
@@ -28,27 +27,43 @@ class Pipeline:
     facts: Facts
     executor: Executor
     gateway: Gateway
-    handlers: list[Handler]
-    # Names everything, other than its input, that a result depends on.
-    method: str
+    graph: GraphStage
+    mapping: MappingStage
+    prediction: PredictionStage
+    refinement: RefinementStage
+    judging: JudgingStage
+
+    @property
+    def handlers(self) -> list[Handler]:
+        stages = self.graph, self.mapping, self.prediction, self.refinement, self.judging
+        return [handler for stage in stages for handler in stage.handlers()]
+
+    @property
+    def method(self) -> str:
+        """Names everything, other than its input, that a result depends on."""
+        return digest(code_digest("."), self.graph.embedder.name)
 
 
 @asynccontextmanager
 async def pipeline(
-    log: Log, settings: Settings, connect: Callable[[str], Endpoint] | None = None
+    facts: Facts,
+    settings: Settings,
+    connect: Callable[[str], Endpoint] | None = None,
+    till: Till | None = None,
 ) -> AsyncIterator[Pipeline]:
     async with AsyncExitStack() as resources:
-        facts, embedder = Facts(log), MiniLm(settings.cache_dir)
+        embedder = MiniLm(settings.cache_dir)
         executor = Executor(facts, resources.enter_context(closing(Sandbox(settings.workers))))
         gateway = Gateway(
-            facts, connect or Providers(settings, resources).connect, Budget(settings.max_tokens)
+            facts, connect or Providers(settings, resources).connect, till or Budget(settings.max_tokens)
         )
-        stages = (
+        yield Pipeline(
+            facts,
+            executor,
+            gateway,
             GraphStage(facts, embedder, gateway),
-            MappingStage(facts, embedder, QdrantIndex()),
+            MappingStage(facts, embedder, QdrantIndex(settings)),
             PredictionStage(facts, gateway),
             RefinementStage(facts, executor, gateway),
             JudgingStage(facts, executor),
         )
-        handlers = [handler for stage in stages for handler in stage.handlers()]
-        yield Pipeline(facts, executor, gateway, handlers, digest(code_digest("."), embedder.name))

@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from cohortsim import CohortsimError
-from cohortsim.events.consumer import Consumer, Handler
+from cohortsim.events.consumer import Consumer
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope, opened
 from cohortsim.events.facts import Facts
 from cohortsim.v1.events_pb2 import EventDeadLettered, RunStarted, TasksChecked
@@ -72,4 +73,4 @@ def test_a_poison_event_is_dead_lettered_without_its_message_while_the_rest_fini
     assert calls == [1, 1, 1, 2]
     assert letter.cause.startswith("ValueError at test_log.py:")
     assert "student" not in letter.cause
-    assert log.pending("h", RunStarted, RUN) == [letter.event]
+    assert log.pending("h", RunStarted, RUN) == [letter.event.id]

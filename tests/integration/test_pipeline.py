@@ -12,9 +12,9 @@ from cohortsim.embedded.runtime import runtime
 from cohortsim.errors import SandboxError
 from cohortsim.events.consumer import Consumer, no_progress
 from cohortsim.events.facts import Facts
-from cohortsim.events.runs import Run, Setbacks
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.v1.events_pb2 import (
+    AttemptsJudged,
     AttemptsRequested,
     HistorySealed,
     RunStarted,
@@ -65,10 +65,9 @@ def test_batches_workers_and_other_targets_change_no_row(small_course, small_row
 def test_shuffled_duplicated_and_rebatched_events_change_no_result(small_course, tmp_path, log, seed):
     course, chance = cohortsim.read_course(small_course), random.Random(seed)
     with runtime(tmp_path / "out", Settings(), no_progress) as host:
-        snapshot, histories = host.seal(course)
-        run = host.run(
-            snapshot, histories, [(s, t) for s in list(histories)[:3] for t in course.tasks], 0, False
-        )
+        roster = host.seal(course)
+        snapshot = roster.snapshot
+        run = host.run(roster, [(s, t) for s in list(course.histories)[:3] for t in course.tasks], 0, False)
         expected = list(run.judgements())
         attempts = [a for s in run.requests for a in run.facts.need(AttemptsRequested, run.scope, s).attempts]
         scopes = (snapshot.whole_course, snapshot, run.scope)
@@ -88,14 +87,14 @@ def test_shuffled_duplicated_and_rebatched_events_change_no_result(small_course,
             )
 
     async def deliver():
-        async with pipeline(log, Settings()) as stages:
+        async with pipeline(Facts(log), Settings()) as stages:
             for event in arriving:
                 log.append([event])
                 handlers = chance.sample(stages.handlers, len(stages.handlers))
                 await Consumer(Forgetful(), handlers, at_once=3).drain(run.scope)
 
     asyncio.run(deliver())
-    again = Run(Facts(log), run.scope, list("0123"), Setbacks()).judgements()
+    again = [row for judged in Facts(log).every(AttemptsJudged, run.scope) for row in judged.judgements]
     assert sorted(again, key=lambda row: (row.student_id, row.task_id)) == expected
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import typer
 
 import cohortsim
+from cohortsim.cli import cac, files, remote
 
 app = typer.Typer(
     help="Simulate a programming class from its submission history.",
@@ -15,6 +16,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # A pretty traceback could print students' work.
     rich_markup_mode=None,
 )
+app.add_typer(files.app)
+app.add_typer(cac.app, name="cac")
+app.add_typer(remote.runs, name="runs")
+app.add_typer(remote.letters, name="dead-letters")
 
 CourseFolder = Annotated[
     Path, typer.Argument(metavar="COURSE", help="A folder with tasks.jsonl and submissions.jsonl.")
@@ -41,6 +46,8 @@ MaxTokens = Annotated[
     int | None, typer.Option(metavar="N", help="Stop before paying for more tokens than this.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the model calls and tokens.")]
+
+Server = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Let these services do the work.")]
 
 T = TypeVar("T")
 
@@ -82,13 +89,20 @@ def simulate(
     role_model: RoleModels = None,
     max_tokens: MaxTokens = None,
     dry_run: DryRun = False,
+    server: Server = None,
 ) -> None:
     """Predict students' first attempts, and write the programs that they would hand in."""
     from cohortsim.cli import display
 
     names = None if tasks is None else [name.strip() for name in tasks.strip(", ").split(",")]
     models = ModelOptions(preset, model, role_model, max_tokens, dry_run)
-    options = {"targets": targets, "tasks": names, "outcomes_only": outcomes_only, "seed": seed}
+    options = {
+        "targets": targets,
+        "tasks": names,
+        "outcomes_only": outcomes_only,
+        "seed": seed,
+        "server": server,
+    }
     if simulation := _run(cohortsim.simulate, course, out, models, options):
         display.simulation(simulation)
 
@@ -115,6 +129,7 @@ def evaluate(
     role_model: RoleModels = None,
     max_tokens: MaxTokens = None,
     dry_run: DryRun = False,
+    server: Server = None,
 ) -> None:
     """Measure the simulation against held-out real attempts, beside simple baselines."""
     from cohortsim.cli import display
@@ -123,27 +138,19 @@ def evaluate(
     options = {"students": students, "seed": seed}
     if experiment is None:
         if evaluation := _run(
-            cohortsim.evaluate, course, out, models, options | {"outcomes_only": outcomes_only}
+            cohortsim.evaluate,
+            course,
+            out,
+            models,
+            {**options, "outcomes_only": outcomes_only, "server": server},
         ):
             display.evaluation(evaluation, out)
-    elif outcomes_only or preset not in (None, "paper"):
-        raise typer.BadParameter("an experiment runs the whole `paper` preset", param_hint="--experiment")
+    elif outcomes_only or server or preset not in (None, "paper"):
+        raise typer.BadParameter(
+            "an experiment runs the whole `paper` preset, embedded", param_hint="--experiment"
+        )
     elif table := _run(cohortsim.experiment, course, out, models, {**options, "name": experiment}):
         display.experiment(table, out)
-
-
-@app.command("import")
-def import_course(
-    path: Annotated[Path, typer.Argument(help="A file or folder in another format.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The course folder to write.")],
-    format: Annotated[str | None, typer.Option(metavar="NAME", help="By default it is recognised.")] = None,
-) -> None:
-    """Turn data in another format into a course."""
-    from cohortsim.cli import display, terminal
-
-    with terminal.command():
-        imported = cohortsim.import_course(path, out, format=format)
-    display.imported(imported)
 
 
 def _run(

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cohortsim.report.outputs import Simulation
     from cohortsim.report.usage import Usage
     from cohortsim.sample.tour import Demo
+    from cohortsim.v1.services_pb2 import DeadLetter, RunStatus
 
 MOST_TASKS = 15
 
@@ -85,6 +86,30 @@ def imported(done: "Imported") -> None:
     read = ", ".join(f"{count:,} {name}" for name, count in done.read.items() if count)
     stdout.print(f"Read {read} as {done.format}, into {done.folder}", soft_wrap=True)
     _table("Skipped", ["reason", "count"], ([why, f"{count:,}"] for why, count in done.skipped.items()))
+
+
+def runs(statuses: Sequence["RunStatus"]) -> None:
+    from cohortsim.v1.services_pb2 import RunState
+
+    for status in statuses:
+        state = RunState.Name(status.state).removeprefix("RUN_STATE_").lower()
+        when = f"{status.requested.ToDatetime():%Y-%m-%d %H:%M}"
+        _line(status.course, status.run, when, state, f"{status.done}/{status.attempts}", *status.causes)
+    if not statuses:
+        stdout.print("No runs.")
+
+
+def dead_letters(letters: Sequence["DeadLetter"]) -> None:
+    for letter in letters:
+        _line(
+            letter.id,
+            f"{letter.time.ToDatetime():%Y-%m-%d %H:%M}",
+            letter.course,
+            letter.handler,
+            letter.cause,
+        )
+    if not letters:
+        stdout.print("No dead letters.")
 
 
 def estimate(roles: Mapping[str, "Usage"]) -> None:
@@ -180,6 +205,11 @@ def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], f
         stdout.print(title, style="bold")
         stdout.print(table)
         stdout.print()
+
+
+def _line(*cells: str) -> None:
+    """Never wrapped, so that an id can be copied."""
+    stdout.print(printable("  ".join(cell or "-" for cell in cells)), soft_wrap=True)
 
 
 def _warn(warnings: Iterable[str]) -> None:

@@ -3,15 +3,15 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
 import typer
-from rich import progress as bars
+from rich import progress as rich_progress
 from rich.console import Console
 
 from cohortsim.errors import CohortsimError, InputError
-from cohortsim.events.consumer import Progress
+from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.settings import Settings
 from cohortsim.telemetry.export import export_if_configured
 from cohortsim.telemetry.logs import log_to_stderr
@@ -22,6 +22,7 @@ STEPS = {
     "prediction": "Predicting outcomes",
     "refinement": "Writing programs",
     "judging": "Running tests",
+    "server": "Simulating",
     "splits": "Evaluating",
 }
 
@@ -37,13 +38,13 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def command(exports: bool = True) -> Iterator[Progress]:
+def command(exports: bool = True, bars: bool = True) -> Iterator[Progress]:
     try:
         settings = Settings.of(preset="fast", role_models={})
         log_to_stderr(settings.log_level, settings.log_json)
         if exports:
             export_if_configured()
-        with _progress_bars() as progress:
+        with _progress_bars() if bars else nullcontext(no_progress) as progress:
             yield progress
     except (CohortsimError, OSError, sqlite3.OperationalError) as error:
         _fail(str(error), 2 if isinstance(error, InputError) else 1)
@@ -56,9 +57,16 @@ def _fail(message: str, status: int) -> NoReturn:
 
 @contextmanager
 def _progress_bars() -> Iterator[Progress]:
-    columns = bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn()
-    with bars.Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as shown:
-        rows: dict[str, bars.TaskID] = {}
+    columns = (
+        rich_progress.SpinnerColumn(),
+        "{task.description}",
+        rich_progress.BarColumn(),
+        rich_progress.MofNCompleteColumn(),
+    )
+    with rich_progress.Progress(
+        *columns, console=stderr, transient=True, disable=not stderr.is_terminal
+    ) as shown:
+        rows: dict[str, rich_progress.TaskID] = {}
 
         def report(step: str, done: int, total: int) -> None:
             stage = step.partition(".")[0]

@@ -3,21 +3,26 @@
 import re
 import shlex
 from collections import Counter
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from dateutil import parser as dates
+from google.protobuf.json_format import MessageToDict
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
+    ValidationError,
     field_validator,
     model_validator,
 )
 
+from cohortsim.course.files import explain
 from cohortsim.course.verdicts import Verdict
+from cohortsim.errors import InputError
 from cohortsim.v1.course_pb2 import Submission, Task
 
 MAX_PROGRAM_CHARACTERS = 200_000
@@ -64,6 +69,16 @@ class Row(BaseModel):
         return {keyword(field): value for field, value in row.items() if value is not None}
 
 
+RowT = TypeVar("RowT", bound=Row)
+
+
+def checked(shape: type[RowT], fields: Mapping[str, object], place: object = "") -> RowT:
+    try:
+        return shape.model_validate(dict(fields))
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error)}".removeprefix(": ")) from None
+
+
 class TestRow(Row):
     id: Id
     input: str | None = None
@@ -91,6 +106,7 @@ class TaskRow(Row):
     comparison: Annotated[Literal["exact", "lines", "tokens"], BeforeValidator(keyword)] = "exact"
     difficulty: float | None = Field(None, ge=0, le=1)
     concepts: list[Id] = Field([], max_length=15)
+    prerequisites: list[Id] = Field([], max_length=100)
 
     @field_validator("tests")
     @classmethod
@@ -122,3 +138,21 @@ class SubmissionRow(Row):
 
     def message(self) -> Submission:
         return Submission(**self.model_dump(mode="json", exclude={"order"}))
+
+
+def checked_id(name: str, field: str) -> str:
+    if not 0 < len(name) <= 200 or not name.strip():
+        raise InputError(f"`{field}` needs 1 to 200 characters")
+    return name
+
+
+def checked_task(task: Task) -> Task:
+    """A message that came over the wire, held to the files' rules and given their defaults."""
+    fields: dict[str, Any] = {"statement": ""} | MessageToDict(task, preserving_proto_field_name=True)
+    fields["tests"] = [{"input": ""} | test for test in fields.get("tests", ())]
+    return checked(TaskRow, fields, f"task {task.task_id[:200]!r}").message()
+
+
+def checked_submission(submission: Submission, place: str) -> Submission:
+    fields = {"code": ""} | MessageToDict(submission, preserving_proto_field_name=True)
+    return checked(SubmissionRow, fields, place).message()

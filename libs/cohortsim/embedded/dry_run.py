@@ -28,8 +28,9 @@ def dry_run(
 ) -> dict[str, Usage]:
     """The calls and tokens, by role, that `simulate` or `evaluate` would pay for. No model is called.
 
-    Replies that `out` already holds cost nothing. No stand-in ever satisfies a search, so it errs high.
+    Replies that `out` holds cost nothing. No stand-in ever satisfies a search, so it errs high.
     """
+    options.pop("server", None)  # A rehearsal must never reach one.
     course = course if isinstance(course, Course) else read_course(course)
     settings = Settings.of(
         options.pop("settings", None), **{k: options.pop(k, None) for k in ("preset", "model")}
@@ -57,7 +58,9 @@ def _calls(path: Path, course: Course) -> list[ModelCalled]:
 class StandIn:
     """Gives replies of a likely length. They are thrown away with the rehearsal."""
 
-    async def complete(self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall) -> ModelCalled:
+    async def complete(
+        self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall, before_sending: Callable[[], None]
+    ) -> ModelCalled:
         values = prompt.values
         task, record = values.get("task"), values.get("record") or next(iter(values.get("records", ())), None)
         code = (

@@ -1,6 +1,7 @@
 """Hides part of a history, simulates it, and compares."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean
 
@@ -16,11 +17,11 @@ from cohortsim.evaluation.judges import BehaviorRating, ProgramRating
 from cohortsim.evaluation.protocol import Split, splits
 from cohortsim.evaluation.scores import Comparison, Scores, score
 from cohortsim.events.consumer import Progress, no_progress
-from cohortsim.events.runs import Run
+from cohortsim.remote.client import Client
+from cohortsim.report.outputs import Finished
 from cohortsim.report.results import write_results
-from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
+from cohortsim.report.usage import Usage, total_usage, usage_warnings
 from cohortsim.settings import Preset, Settings
-from cohortsim.v1.events_pb2 import CourseFitted, TasksChecked
 
 
 class Evaluation(BaseModel):
@@ -44,6 +45,7 @@ def evaluate(
     preset: Preset | None = None,
     model: str | None = None,
     max_tokens: int | None = None,
+    server: str | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
 ) -> Evaluation:
@@ -51,32 +53,39 @@ def evaluate(
     course = course if isinstance(course, Course) else read_course(course)
     settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
     known, new = splits(course, students)
-    runs: list[Run] = []
-    with runtime(out, settings, progress) as host:
+    runs: list[Finished] = []
+    with runtime(out, settings, progress) as host, ExitStack() as stack:
+        engine = (
+            host
+            if server is None
+            else stack.enter_context(Client(server, settings=settings, progress=progress))
+        )
 
         def scored(setting: Sequence[Split], done: int, file: str) -> Scores:
             pairs: list[Comparison] = []
             for number, split in enumerate(setting, done):
                 progress("splits", number, len(known) + len(new))
-                runs.append(host.run(*host.seal(split.visible), list(split.truth), seed, outcomes_only))
+                runs.append(engine.simulate(split.visible, list(split.truth), seed, outcomes_only))
                 pairs += _compare(runs[-1], split, seed, outcomes_only)
             pairs.sort(key=lambda pair: (pair.real.student_id, pair.real.task_id))
             write_results(host.folder / file, (pair.simulated for pair in pairs))
             scores = score(course, pairs, _abilities(known))
             if settings.judge_model:
                 scores.con1 = host.judge(
-                    runs[-1], BehaviorRating, [(p.simulated.behavior, p.real) for p in pairs]
+                    course, BehaviorRating, [(p.simulated.behavior, p.real) for p in pairs]
                 )
             if settings.judge_model and not outcomes_only:
-                scores.con2 = host.judge(runs[-1], ProgramRating, [(p.simulated.code, p.real) for p in pairs])
+                scores.con2 = host.judge(course, ProgramRating, [(p.simulated.code, p.real) for p in pairs])
             return scores
 
         on_known, on_new = (
             scored(known, 0, "results.jsonl"),
             scored(new, len(known), "results-new-tasks.jsonl") if new else None,
         )
-        models = usage_by_role(call for run in runs for call in run.model_calls())
-        warnings = {warning for run in runs for warning in run.facts.need(TasksChecked, run.scope).warnings}
+        models = total_usage([host.judge_usage(course), *(run.summary.models for run in runs)])
+        warnings = {
+            w for run in runs for w in run.summary.warnings if w not in usage_warnings(run.summary.models)
+        }
         evaluation = Evaluation(
             course=course.name,
             preset=settings.chosen_preset,
@@ -90,11 +99,9 @@ def evaluate(
     return evaluation
 
 
-def _compare(run: Run, split: Split, seed: int, outcomes_only: bool) -> Iterator[Comparison]:
+def _compare(run: Finished, split: Split, seed: int, outcomes_only: bool) -> Iterator[Comparison]:
     run.raise_if_incomplete()
-    errors = {
-        task.task_id: task.error for task in run.facts.need(CourseFitted, run.scope.whole_snapshot).tasks
-    }
+    errors = {task.task_id: task.difficulty_error for task in run.summary.tasks}
     chances, programs = baselines.chances(split), {} if outcomes_only else baselines.programs(split, seed)
     for row in run.judgements():
         target = Target(row.student_id, row.task_id)

@@ -16,10 +16,11 @@ from cohortsim.evaluation.experiments import EXPERIMENTS, Configuration, Experim
 from cohortsim.evaluation.judges import BehaviorRating, Consistency, ProgramRating
 from cohortsim.evaluation.protocol import Split, splits
 from cohortsim.events.consumer import Progress, no_progress
-from cohortsim.events.runs import Run
 from cohortsim.judging.metrics import bleu_4, rouge_l
 from cohortsim.languages.trees import tokens
+from cohortsim.report.outputs import Finished
 from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
+from cohortsim.runs.run import Run
 from cohortsim.settings import Settings
 
 
@@ -70,12 +71,13 @@ def experiment(
         for done, configuration in enumerate(EXPERIMENTS[name]):
             progress("splits", done, len(EXPERIMENTS[name]))
             runs = [
-                host.run(*snapshot, list(split.truth), seed, False, configuration.changes)
-                for snapshot, split in zip(sealed, known, strict=True)
+                host.run(roster, list(split.truth), seed, False, configuration.changes)
+                for roster, split in zip(sealed, known, strict=True)
             ]
-            cells.append(_cell(host, configuration, runs, known))
+            cells.append(_cell(host, course, configuration, runs, known))
             paying |= {run.scope.run: run for run in runs}
         models = usage_by_role(call for run in paying.values() for call in run.model_calls())
+        models |= host.judge_usage(course)
         self_judged = (
             []
             if settings.judge_model
@@ -95,9 +97,11 @@ def experiment(
     return result
 
 
-def _cell(host: Runtime, configuration: Configuration, runs: Sequence[Run], known: Sequence[Split]) -> Cell:
+def _cell(
+    host: Runtime, course: Course, configuration: Configuration, runs: Sequence[Run], known: Sequence[Split]
+) -> Cell:
     for run in runs:
-        run.raise_if_incomplete()
+        Finished.of(run).raise_if_incomplete()
     pairs = [
         (row, split.truth[Target(row.student_id, row.task_id)])
         for run, split in zip(runs, known, strict=True)
@@ -110,8 +114,8 @@ def _cell(host: Runtime, configuration: Configuration, runs: Sequence[Run], know
         row=configuration.row,
         column=configuration.column,
         accuracy=round(agreed, 4) if predicts else None,
-        con1=host.judge(runs[0], BehaviorRating, behaviors) if predicts else None,
-        con2=host.judge(runs[0], ProgramRating, [(row.code, real) for row, real in pairs]),
+        con1=host.judge(course, BehaviorRating, behaviors) if predicts else None,
+        con2=host.judge(course, ProgramRating, [(row.code, real) for row, real in pairs]),
         rouge_l=round(fmean(rouge_l(tokens(row.code), tokens(real.code)) for row, real in pairs), 4),
         bleu_4=round(fmean(bleu_4(row.code, real.code) for row, real in pairs), 4),
     )

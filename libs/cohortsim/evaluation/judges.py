@@ -42,7 +42,7 @@ async def consistency(
         if not simulated:
             return LOWEST
         seen = Recollection.of(real, tasks)
-        reply = await cast.ask(shape, task=seen.task, real=seen, simulated=simulated)
+        reply = await cast.about(real.student_id).ask(shape, task=seen.task, real=seen, simulated=simulated)
         return reply.consistency if reply else None
 
     ratings = list(filter(None, await together(rate(*pair) for pair in pairs)))

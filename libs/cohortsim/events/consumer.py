@@ -1,35 +1,16 @@
-"""Feeds events to handlers at least once, and stores what they give back."""
+"""The embedded host of handlers: it feeds them at least once, and stores what they give back."""
 
 import asyncio
-import traceback
 from collections import Counter, defaultdict, deque
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
-from google.protobuf.message import Message
-
-from cohortsim.digests import digest
-from cohortsim.errors import CohortsimError, HaltError
-from cohortsim.events.envelope import Scope, opened
+from cohortsim.errors import HaltError, UnavailableError
+from cohortsim.events.delivery import GaveUpError, Handler, deliver
+from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import NotYetError
-from cohortsim.events.log import Log
-from cohortsim.telemetry.logs import logger
-from cohortsim.telemetry.spans import mark_failed, stage_span, trace_context
-from cohortsim.v1.events_pb2 import Event, EventDeadLettered
-
-TRIES = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Handler:
-    """Events in, events out. Called again with the same event, it gives the same ones."""
-
-    name: str
-    trigger: type[Message]
-    handle: Callable[[Event, Any], Awaitable[list[Event]]]
-
+from cohortsim.events.letters import dead_letter
+from cohortsim.events.sqlite import SqliteLog
+from cohortsim.v1.events_pb2 import Event
 
 # Called with a step's name, how many of its parts are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -43,7 +24,7 @@ class Consumer:
     """`handlers` are in pipeline order. Later ones go first, so that a run cut short has finished rows."""
 
     def __init__(
-        self, log: Log, handlers: Sequence[Handler], progress: Progress = no_progress, at_once: int = 1
+        self, log: SqliteLog, handlers: Sequence[Handler], progress: Progress = no_progress, at_once: int = 1
     ) -> None:
         self._log = log
         self._handlers = handlers
@@ -53,8 +34,8 @@ class Consumer:
         self._waiting: dict[str, list[tuple[Handler, str]]] = defaultdict(list)
         self._queued: dict[Handler, set[str]] = defaultdict(set)
         self._done: Counter[Handler] = Counter()
-        self.dead_letters: list[EventDeadLettered] = []
-        self.halt: HaltError | None = None
+        self.failures: set[str] = set()
+        self.halt: HaltError | UnavailableError | None = None
 
     async def drain(self, scope: Scope) -> None:
         """Deliver until nothing more can be done."""
@@ -83,37 +64,23 @@ class Consumer:
         event = self._log.get(event_id)
         assert event
         self._report(handler)
-        for _ in range(TRIES):
-            with stage_span(handler.name, event) as span:
-                try:
-                    outputs = await handler.handle(event, opened(event, handler.trigger))
-                except NotYetError as missing:
-                    self._waiting[missing.event_id].append((handler, event_id))
-                    if arrived := self._log.get(missing.event_id):
-                        self._wake(arrived)
-                except HaltError as halt:
-                    self.halt = self.halt or halt
-                except Exception as error:
-                    cause = _cause(error)
-                    mark_failed(span, error)
-                    logger().info("handler failed", handler=handler.name, event_id=event_id, cause=cause)
-                    continue
-                else:
-                    self._commit(handler, event, outputs)
-                return
-        letter = EventDeadLettered(event=event_id, handler=handler.name, cause=cause)
-        self._log.append([Scope.of(event).event(letter, digest(letter))])
-        self.dead_letters.append(letter)
+        try:
+            self._commit(handler, event, await deliver(handler, event))
+        except NotYetError as missing:
+            self._waiting[missing.event_id].append((handler, event_id))
+            if arrived := self._log.get(missing.event_id):
+                self._wake(arrived)
+        except (HaltError, UnavailableError) as halt:
+            self.halt = self.halt or halt
+        except GaveUpError as failure:
+            self._log.append([dead_letter(event, handler.name, str(failure))])
+            self.failures.add(f"{handler.name}: {failure}")
 
     def _commit(self, handler: Handler, event: Event, outputs: Sequence[Event]) -> None:
-        for output in outputs:
-            output.cause = event.id
-            output.trace.update(trace_context())
         self._log.append(outputs)
         self._log.acknowledge(handler.name, event.id)
         self._done[handler] += 1
         self._report(handler)
-        logger().debug("event handled", handler=handler.name, event_id=event.id)
         for output in outputs:
             self._wake(output)
             for follower in self._handlers:
@@ -126,11 +93,3 @@ class Consumer:
     def _wake(self, arrived: Event) -> None:
         for handler, event_id in self._waiting.pop(arrived.id, ()):
             self._queues[handler].append(event_id)
-
-
-def _cause(error: Exception) -> str:
-    """Other libraries' messages may quote a student's work, so only their type and place are kept."""
-    if isinstance(error, CohortsimError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"

@@ -37,7 +37,7 @@ class Scope:
     def event_id(self, kind: type[Message], subject: str = "") -> str:
         return digest(kind.DESCRIPTOR.full_name, self.course, self.snapshot, self.run, subject)
 
-    def event(self, payload: Message, subject: str = "") -> Event:
+    def event(self, payload: Message, subject: str = "", student: str = "") -> Event:
         event = Event(
             id=self.event_id(type(payload), subject),
             schema_version=SCHEMA_VERSION,
@@ -45,6 +45,7 @@ class Scope:
             snapshot=self.snapshot,
             run=self.run,
             subject=subject,
+            student=student,
         )
         event.time.GetCurrentTime()
         event.data.Pack(payload)

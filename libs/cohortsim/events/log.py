@@ -10,15 +10,15 @@ from cohortsim.v1.events_pb2 import Event
 
 
 class Log(Protocol):
+    """Any thread may call it."""
+
     def append(self, events: Iterable[Event]) -> None:
         """Store events durably. One whose id is already there is ignored."""
 
     def get(self, event_id: str) -> Event | None: ...
 
-    def read(self, kind: type[Message], scope: Scope) -> Iterator[Event]:
-        """The events of one kind in exactly this scope, oldest first."""
+    def read(self, kind: type[Message], scope: Scope | None = None) -> Iterator[Event]:
+        """The events of one kind in exactly this scope, or in any. One student's come oldest first."""
 
-    def pending(self, consumer: str, kind: type[Message], scope: Scope) -> list[str]:
-        """Ids of the events, in this scope or one that encloses it, that are yet to be acknowledged."""
-
-    def acknowledge(self, consumer: str, event_id: str) -> None: ...
+    def ids(self, kind: type[Message], scope: Scope | None = None) -> list[str]:
+        """The ids of what `read` would give."""

@@ -1,8 +1,11 @@
 """The embedded log: one SQLite file."""
 
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -32,10 +35,12 @@ CREATE TABLE IF NOT EXISTS acknowledgements (
 
 
 class SqliteLog:
-    def __init__(self, path: Path) -> None:
-        path.touch(mode=0o600)  # It holds every student's work.
-        # One thread uses it at a time, but not always the one that opened it.
-        self._db = sqlite3.connect(path, check_same_thread=False)
+    def __init__(self, path: Path | None = None) -> None:
+        """With no path it is a scratch file, which vanishes with the process."""
+        if path:
+            path.touch(mode=0o600)  # It holds every student's work.
+        self._db = sqlite3.connect(path or "", check_same_thread=False)
+        self._lock = threading.Lock()
         try:
             self._db.executescript(SCHEMA)
         except sqlite3.DatabaseError as error:
@@ -43,35 +48,44 @@ class SqliteLog:
             raise CohortsimError(f"{path}: {error}; move it away or choose another output folder") from None
 
     def append(self, events: Iterable[Event]) -> None:
-        rows = ((e.id, e.data.TypeName(), e.course, e.snapshot, e.run, e.SerializeToString()) for e in events)
-        with self._db:
-            self._db.executemany("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
+        rows = [(e.id, e.data.TypeName(), e.course, e.snapshot, e.run, e.SerializeToString()) for e in events]
+        self._write("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
 
     def get(self, event_id: str) -> Event | None:
-        row = self._db.execute("SELECT envelope FROM events WHERE id = ?", (event_id,)).fetchone()
-        return Event.FromString(row[0]) if row else None
+        found = self._column("SELECT envelope FROM events WHERE id = ?", event_id)
+        return Event.FromString(found[0]) if found else None
 
-    def read(self, kind: type[Message], scope: Scope) -> Iterator[Event]:
-        rows = self._db.execute(
-            """SELECT envelope FROM events WHERE (kind, course, snapshot, run) = (?, ?, ?, ?)
-               ORDER BY position""",
-            (kind.DESCRIPTOR.full_name, scope.course, scope.snapshot, scope.run),
-        )
-        return (Event.FromString(envelope) for (envelope,) in rows)
+    def read(self, kind: type[Message], scope: Scope | None = None) -> Iterator[Event]:
+        return filter(None, map(self.get, self.ids(kind, scope)))
+
+    def ids(self, kind: type[Message], scope: Scope | None = None) -> list[str]:
+        within = "AND (course, snapshot, run) = (?, ?, ?)" if scope else ""
+        query = f"SELECT id FROM events WHERE kind = ? {within} ORDER BY position"
+        return self._column(query, kind.DESCRIPTOR.full_name, *(astuple(scope) if scope else ()))
 
     def pending(self, consumer: str, kind: type[Message], scope: Scope) -> list[str]:
-        rows = self._db.execute(
+        """Ids of the events, in this scope or one that encloses it, that are yet to be acknowledged."""
+        return self._column(
             """SELECT id FROM events
                WHERE kind = ? AND course = ? AND snapshot IN ('', ?) AND run IN ('', ?)
                  AND NOT EXISTS (SELECT 1 FROM acknowledgements WHERE consumer = ? AND event = id)
                ORDER BY position""",
-            (kind.DESCRIPTOR.full_name, scope.course, scope.snapshot, scope.run, consumer),
+            kind.DESCRIPTOR.full_name,
+            *astuple(scope),
+            consumer,
         )
-        return [event_id for (event_id,) in rows]
 
     def acknowledge(self, consumer: str, event_id: str) -> None:
-        with self._db:
-            self._db.execute("INSERT OR IGNORE INTO acknowledgements VALUES (?, ?)", (consumer, event_id))
+        self._write("INSERT OR IGNORE INTO acknowledgements VALUES (?, ?)", [(consumer, event_id)])
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
+
+    def _column(self, query: str, *values: str) -> list[Any]:
+        with self._lock:
+            return [cell for (cell,) in self._db.execute(query, values)]
+
+    def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
+        with self._lock, self._db:
+            self._db.executemany(statement, rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cohortsim.concurrency import together
 from cohortsim.course.model import Course, accepted_programs
-from cohortsim.events.consumer import Handler
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.graph.edges import settle
@@ -90,14 +90,16 @@ class GraphStage:
         """Only students who are simulated cost model calls."""
         scope = Scope.of(event)
         counted = self.facts.need(PrototypeBuilt, scope.whole_snapshot, event.subject)
-        built = await self._study(scope).prototype(counted, self.facts.history(scope, event.subject))
+        built = await self._study(scope, counted.student_id).prototype(
+            counted, self.facts.history(scope, event.subject)
+        )
         return [scope.event(built, event.subject)]
 
-    def _study(self, scope: Scope) -> PaperStudy | HybridStudy:
+    def _study(self, scope: Scope, student: str = "") -> PaperStudy | HybridStudy:
         run = self.facts.need(RunStarted, scope)
         profiles = {task.task_id: task for task in self.facts.need(GraphFitted, scope.whole_snapshot).tasks}
         kind = PaperStudy if run.preset == "paper" else HybridStudy
-        cast, tasks = self.gateway.cast(scope), self.facts.tasks(scope)
+        cast, tasks = self.gateway.cast(scope).about(student), self.facts.tasks(scope)
         return kind(
             cast, self.embedder, tasks, profiles, run.past_records, not run.variant.without_global_states
         )

@@ -2,15 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TypeVar
 
-from pydantic import ValidationError
-
-from cohortsim.course.files import explain
-from cohortsim.course.rows import Row, SubmissionRow, TaskRow
-from cohortsim.errors import InputError
-
-RowT = TypeVar("RowT", bound=Row)
+from cohortsim.course.rows import SubmissionRow, TaskRow, checked
 
 
 @dataclass
@@ -20,15 +13,8 @@ class Harvest:
     skipped: Counter[str] = field(default_factory=Counter)
 
     def task(self, place: object, **fields: object) -> None:
-        row = _checked(TaskRow, place, fields)
+        row = checked(TaskRow, fields, place)
         self.tasks.setdefault(row.task_id, row)
 
     def submission(self, place: object, **fields: object) -> None:
-        self.submissions.append(_checked(SubmissionRow, place, fields))
-
-
-def _checked(shape: type[RowT], place: object, fields: dict[str, object]) -> RowT:
-    try:
-        return shape.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(f"{place}: {explain(error)}") from None
+        self.submissions.append(checked(SubmissionRow, fields, place))

@@ -98,7 +98,7 @@ class Executor:
         task = trial.bench.task
         executed = grade(task, await self._sandbox.run(trial.bench.job(trial.program)))
         executed.task_id, executed.program = task.task_id, trial.program
-        self._facts.record([course.event(executed, subject)])
+        await self._facts.record([course.event(executed, subject)])
         return executed
 
     async def _probe(self, language: str) -> str:

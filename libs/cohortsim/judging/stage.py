@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from cohortsim.concurrency import together
 from cohortsim.course.model import accepted_programs
 from cohortsim.course.verdicts import Verdict, fulfils
-from cohortsim.events.consumer import Handler
+from cohortsim.errors import SandboxError
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.judging.checks import benches, check_task, compile_only_benches
@@ -48,6 +49,11 @@ class JudgingStage:
             if t.language in run.obstacles
         }
         runnable = [task for task in tasks if task.task_id not in blocked]
+        for language in {task.language for task in runnable}:
+            if obstacle := await self.executor.obstacle(
+                language
+            ):  # A server never hands out unverified rows.
+                raise SandboxError(obstacle)
         results = await together(check_task(self.executor, scope, t, accepted[t.task_id]) for t in runnable)
         checks = {task.task_id: check for task, check in zip(runnable, results, strict=True)}
         warnings = [

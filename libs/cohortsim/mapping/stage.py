@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from cohortsim.events.consumer import Handler
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.mapping.baselines import without_prototype
@@ -49,7 +49,7 @@ class MappingStage:
 
     async def rank(self, event: Event, graph: GraphFitted) -> list[Event]:
         texts = {concept.name: f"{concept.name}: {concept.description}" for concept in graph.concepts}
-        rankings = self._rank(event.snapshot, texts, graph.tasks)
+        rankings = self._rank(texts, graph.tasks)
         return [
             Scope.of(event).event(ConceptsRanked(tasks={t: Ranking(concepts=r) for t, r in rankings.items()}))
         ]
@@ -72,18 +72,14 @@ class MappingStage:
         if run.models:  # Then each student has concepts of their own.
             task = self.facts.need(TasksDescribed, scope).tasks[attempt.task_id]
             texts = {state.concept: state.concept for state in prototype.mastery}
-            ranking = self._rank(scope.run, texts, [task])[attempt.task_id] if texts else []
+            ranking = self._rank(texts, [task])[attempt.task_id] if texts else []
         else:
             ranking = self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks[attempt.task_id].concepts
         return map_prototype(prototype, ranking, run.top_concepts, 1 + run.variant.more_records)
 
-    def _rank(
-        self, collection: str, texts: dict[str, str], tasks: Sequence[TaskProfile]
-    ) -> dict[str, list[str]]:
+    def _rank(self, texts: dict[str, str], tasks: Sequence[TaskProfile]) -> dict[str, list[str]]:
         names, concepts = list(texts), self.embedder.embed(list(texts.values()))
-        nearest = self.index.rank(
-            collection, concepts, self.embedder.embed([task.description for task in tasks])
-        )
+        nearest = self.index.rank(concepts, self.embedder.embed([task.description for task in tasks]))
         # Likeness of wording never outranks a concept that the task's solutions are seen to use.
         return {
             task.task_id: sorted(

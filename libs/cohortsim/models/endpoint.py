@@ -6,7 +6,7 @@ import json
 import random
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import openai
@@ -21,6 +21,8 @@ from cohortsim.v1.events_pb2 import ModelCalled
 
 MOST_FAILURES, MOST_429S = 4, 12
 FIRST_BACKOFF, LONGEST_BACKOFF, LONGEST_RETRY_AFTER = 0.5, 30.0, 300.0
+# A halt fails all that is queued. A service outlives it, and must try again when the endpoint is mended.
+HALT_SECONDS = 10
 CONTEXT_EXCEEDED = re.compile(
     r"context[ _](length|size|window)|too many tokens|prompt is too long", re.IGNORECASE
 )
@@ -41,13 +43,17 @@ class OpenAiEndpoint:
         self._bounds_sizes = bounds_sizes
         self._answered = 0
         self._halt: HaltError | None = None
+        self._halted_until = 0.0
 
-    async def complete(self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall) -> ModelCalled:
+    async def complete(
+        self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall, before_sending: Callable[[], None]
+    ) -> ModelCalled:
         body, failures, answered = self._body(request), 0, self._answered
         while True:
             async with self._concurrency.slot():
-                if self._halt:
+                if self._halt and time.monotonic() < self._halted_until:
                     raise self._halt
+                before_sending()
                 try:
                     return await self._send(body, prompt)
                 except openai.APIStatusError as error:
@@ -94,7 +100,8 @@ class OpenAiEndpoint:
         return asked or _backoff(retries)
 
     def _stop(self, why: str) -> HaltError:
-        self._halt = self._halt or HaltError(f"the model endpoint at {self._client.base_url.host} {why}")
+        self._halt = HaltError(f"the model endpoint at {self._client.base_url.host} {why}")
+        self._halted_until = time.monotonic() + HALT_SECONDS
         return self._halt
 
     def _body(self, request: Mapping[str, Any]) -> dict[str, Any]:

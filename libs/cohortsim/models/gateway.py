@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 from typing import Any, Protocol, TypeVar
 
@@ -15,7 +15,6 @@ from cohortsim.course.files import explain
 from cohortsim.digests import digest
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.models.limits import Budget
 from cohortsim.models.prompts import Prompt, Reply
 from cohortsim.telemetry.genai import ModelCall, model_call
 from cohortsim.v1.events_pb2 import ModelCalled, RunStarted
@@ -27,21 +26,30 @@ ReplyT = TypeVar("ReplyT", bound=Reply)
 
 
 class Endpoint(Protocol):
-    async def complete(self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall) -> ModelCalled:
+    async def complete(
+        self, request: Mapping[str, Any], prompt: Prompt, call: ModelCall, before_sending: Callable[[], None]
+    ) -> ModelCalled:
         """The reply's content, ending and tokens."""
 
 
+class Till(Protocol):
+    async def pay(
+        self, scope: Scope, subject: str, most: int, call: Callable[[], Awaitable[ModelCalled]]
+    ) -> None:
+        """Make a call of at most so many tokens, within the budget, unless its reply turns up meanwhile."""
+
+
 class Gateway:
-    def __init__(self, facts: Facts, connect: Callable[[str], Endpoint], budget: Budget) -> None:
+    def __init__(self, facts: Facts, connect: Callable[[str], Endpoint], till: Till) -> None:
         self._facts = facts
         self._connect = cache(connect)
-        self._budget = budget
-        self._in_flight = SharedWork[ModelCalled]()
+        self._till = till
+        self._in_flight = SharedWork[None]()
 
     def cast(self, scope: Scope) -> "Cast":
         return Cast(self, scope, self._facts.need(RunStarted, scope).models)
 
-    async def reply(self, scope: Scope, spec: str, prompt: Prompt) -> ModelCalled:
+    async def reply(self, scope: Scope, spec: str, prompt: Prompt, student: str = "") -> ModelCalled:
         provider, _, model = spec.partition(":")
         request = prompt.request(model)
         written = json.dumps(request)
@@ -49,24 +57,23 @@ class Gateway:
         shown = PurePath(model).name if model.lower().endswith(".gguf") else model
         with model_call("chat", provider, shown, prompt.shape.role) as call:
 
-            async def pay() -> ModelCalled:
-                async with self._budget.reserve(prompt.tokens_at_most()):
-                    called = await self._connect(spec).complete(request, prompt, call)
-                    called.role, called.model, called.request = prompt.shape.role, spec, written
-                    called.retries, called.repair, called.run = (
-                        call.retries,
-                        bool(prompt.complaints),
-                        scope.run,
-                    )
-                    self._facts.record([course.event(called, subject)])
-                    self._budget.spend(called.prompt_tokens + called.completion_tokens)
+            async def send() -> ModelCalled:
+                call.cache_hit = False
+                called = await self._connect(spec).complete(
+                    request, prompt, call, lambda: self._facts.raise_if_cancelled(scope)
+                )
+                called.role, called.model, called.request = prompt.shape.role, spec, written
+                called.retries, called.repair = call.retries, bool(prompt.complaints)
+                called.run, called.student = scope.run, student
+                await self._facts.record([course.event(called, subject)])
                 call.paid(called.prompt_tokens, called.completion_tokens)
                 return called
 
             call.requested(prompt.shape.temperature, prompt.max_tokens)
-            recorded = self._facts.find(ModelCalled, course, subject)
-            call.cache_hit = recorded is not None or (course, subject) in self._in_flight
-            called = recorded or await self._in_flight.join((course, subject), pay)
+            call.cache_hit = True
+            while (called := self._facts.find(ModelCalled, course, subject)) is None:
+                pay = partial(self._till.pay, scope, subject, prompt.tokens_at_most(), send)
+                await self._in_flight.join((scope, subject), pay)
             call.answered(prompt.messages, called.content, called.ending)
             return called
 
@@ -78,6 +85,11 @@ class Cast:
     gateway: Gateway
     scope: Scope
     models: Mapping[str, str]
+    student: str = ""
+
+    def about(self, student: str) -> "Cast":
+        """Its calls are marked as that student's, so that they can be erased with them."""
+        return replace(self, student=student)
 
     async def ask(self, shape: type[ReplyT], sample: str | None = None, **values: object) -> ReplyT | None:
         """None after a refusal, or if repairs give nothing usable. `sample` names a random draw."""
@@ -85,7 +97,7 @@ class Cast:
             shape, values, shape.max_tokens, None if sample is None else int(digest(sample)[:7], 16)
         )
         for _ in range(1 + REPAIRS):
-            called = await self.gateway.reply(self.scope, self.models[shape.role], prompt)
+            called = await self.gateway.reply(self.scope, self.models[shape.role], prompt, self.student)
             if called.ending == REFUSED:
                 break
             try:

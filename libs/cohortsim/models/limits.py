@@ -3,10 +3,12 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from cohortsim.errors import BudgetSpentError
+from cohortsim.events.envelope import Scope
+from cohortsim.v1.events_pb2 import ModelCalled
 
 # After a 429, one more request is allowed for each this many rounds without another.
 ROUNDS_PER_STEP = 8
@@ -62,10 +64,11 @@ class Budget:
         self._spent = self._reserved = 0
         self._settled = asyncio.Condition()
 
-    @asynccontextmanager
-    async def reserve(self, most: int) -> AsyncIterator[None]:
+    async def pay(
+        self, scope: Scope, subject: str, most: int, call: Callable[[], Awaitable[ModelCalled]]
+    ) -> None:
         if (tokens := self._tokens) is None:
-            yield
+            await call()
             return
         async with self._settled:
             await self._settled.wait_for(
@@ -75,11 +78,9 @@ class Budget:
                 raise BudgetSpentError(f"stopped at the budget of {tokens:,} tokens")
             self._reserved += most
         try:
-            yield
+            called = await call()
+            self._spent += called.prompt_tokens + called.completion_tokens
         finally:
             async with self._settled:
                 self._reserved -= most
                 self._settled.notify_all()
-
-    def spend(self, tokens: int) -> None:
-        self._spent += tokens

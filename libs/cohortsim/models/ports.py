@@ -18,5 +18,5 @@ class Embedder(Protocol):
 
 
 class VectorIndex(Protocol):
-    def rank(self, collection: str, items: Vectors, queries: Vectors) -> list[list[int]]:
+    def rank(self, items: Vectors, queries: Vectors) -> list[list[int]]:
         """For each query, every item's index, nearest first. Ties go to the lower index."""

@@ -8,7 +8,7 @@ import numpy as np
 from cohortsim.concurrency import together
 from cohortsim.course.verdicts import FAILURES, Verdict
 from cohortsim.draws import keys, uniform
-from cohortsim.events.consumer import Handler
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.models.gateway import Gateway
@@ -54,7 +54,7 @@ class PredictionStage:
         scope, attempts = Scope.of(event), mapped.attempts
         run = self.facts.need(RunStarted, scope)
         if run.preset != "paper":
-            self._sample(scope, run.seed, attempts)
+            self.sample(scope, run.seed, attempts)
         if run.variant.without_prediction:
             for attempt in attempts:
                 attempt.prediction.verdict = Verdict.INCORRECT
@@ -62,14 +62,20 @@ class PredictionStage:
             ask = forecast if run.preset == "paper" else elaborate
             cast, tasks = self.gateway.cast(scope), self.facts.tasks(scope)
             asked = [
-                ask(cast, a, tasks[a.task_id], Recollection.retrieved(a, self.facts, scope)) for a in attempts
+                ask(
+                    cast.about(a.student_id),
+                    a,
+                    tasks[a.task_id],
+                    Recollection.retrieved(a, self.facts, scope),
+                )
+                for a in attempts
             ]
             for attempt, prediction in zip(attempts, await together(asked), strict=True):
                 attempt.prediction.CopyFrom(prediction)
         return [scope.event(BehaviorsPredicted(attempts=attempts), event.subject)]
 
-    def _sample(self, scope: Scope, seed: int, attempts: Sequence[Attempt]) -> None:
-        model = Model.of(self.facts.need(CourseFitted, scope.whole_snapshot))
+    def sample(self, scope: Scope, seed: int, attempts: Sequence[Attempt]) -> None:
+        model = self.facts.derived(Model.of, CourseFitted, scope.whole_snapshot)
         histories, who = np.unique([attempt.history for attempt in attempts], return_inverse=True)
         prototypes = [self.facts.need(PrototypeBuilt, scope.whole_snapshot, str(name)) for name in histories]
         learners = Learners(model, len(prototypes))

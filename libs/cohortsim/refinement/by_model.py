@@ -34,7 +34,7 @@ class ModelWriter:
     async def write(self, brief: Brief, turn: str, current: str = "", observed: str = "") -> Draft:
         """Its code is empty if the model gave none."""
         prediction = brief.attempt.prediction
-        reply = await self.cast.ask(
+        reply = await self.cast.about(brief.attempt.student_id).ask(
             ReasonedProgram if self.reasons else Program,
             self.sample(brief, turn),
             task=brief.task,
@@ -71,7 +71,7 @@ class ModelValuer:
         )
 
     async def opinion(self, brief: Brief, draft: Draft) -> float:
-        reply = await self.cast.ask(
+        reply = await self.cast.about(brief.attempt.student_id).ask(
             Score,
             task=brief.task,
             records=brief.records if self.shows_record else (),

@@ -52,7 +52,7 @@ class HybridWriter:
 
     async def _spoil(self, search: Search, seed: Draft, turn: int) -> Draft | None:
         brief, prediction = search.brief, search.brief.attempt.prediction
-        reply = await self._model.cast.ask(
+        reply = await self._model.cast.about(brief.attempt.student_id).ask(
             LineEdits,
             self._model.sample(brief, f"{len(search.rounds)} {turn}"),
             task=brief.task,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from cohortsim.events.consumer import Handler
+from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.judging.executor import Executor

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from cohortsim.course.verdicts import Verdict, fulfils
-from cohortsim.events.runs import Run
 from cohortsim.prediction.learners import sigmoid
 from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
+from cohortsim.runs.run import Run
 from cohortsim.v1.events_pb2 import CourseFitted, RunStarted, TaskFit, TasksChecked
 
 DRAWS = 2000
@@ -25,6 +25,8 @@ class TaskSummary(BaseModel):
     # Where these students' real pass rate should fall, 19 times in 20.
     interval: tuple[float, float]
     simulated_pass_rate: float
+    # The standard error of its difficulty, in log-odds.
+    difficulty_error: float
 
 
 class Summary(BaseModel):
@@ -109,4 +111,5 @@ def _task(fit: TaskFit, chances: Sequence[float], passed: int, verified: int) ->
         expected_pass_rate=round(float(np.mean(chances)), 3),
         interval=pass_rate_interval(chances, fit.error),
         simulated_pass_rate=round(passed / len(chances), 3),
+        difficulty_error=fit.error,
     )

@@ -1,6 +1,6 @@
 """What was asked of models, role by role."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel
@@ -44,3 +44,11 @@ def usage_warnings(roles: Mapping[str, Usage]) -> list[str]:
         for role, usage in roles.items()
         if usage.refused or usage.repairs
     ]
+
+
+def total_usage(parts: Iterable[Mapping[str, Usage]]) -> dict[str, Usage]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for roles in parts:
+        for role, usage in roles.items():
+            counts[role].update(usage.model_dump())
+    return {role: Usage(**counts[role]) for role in sorted(counts)}

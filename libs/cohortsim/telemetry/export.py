@@ -5,7 +5,7 @@ import os
 SIGNALS = ("TRACES", "METRICS")
 
 
-def export_if_configured() -> None:
+def export_if_configured(service: str = "cohortsim") -> None:
     """Unlike the SDK's own default, nothing is sent unless an endpoint or an exporter is named."""
     for signal in SIGNALS:
         if endpoint := os.getenv(f"OTEL_EXPORTER_OTLP_{signal}_ENDPOINT") or os.getenv(
@@ -19,5 +19,5 @@ def export_if_configured() -> None:
         from opentelemetry.sdk._configuration import _OTelSDKConfigurator
 
         if "service.name" not in os.getenv("OTEL_RESOURCE_ATTRIBUTES", ""):
-            os.environ.setdefault("OTEL_SERVICE_NAME", "cohortsim")
+            os.environ.setdefault("OTEL_SERVICE_NAME", service)
         _OTelSDKConfigurator().configure()  # type: ignore[no-untyped-call]

@@ -29,6 +29,15 @@ def stage_span(name: str, event: Event) -> AbstractContextManager[Span]:
     return span(name, attributes, propagate.extract(dict(event.trace), get_current()))
 
 
+def linked_trace(name: str, attributes: Attributes) -> dict[str, str]:
+    """The context of a new trace that points back to the current one."""
+    links = [trace.Link(trace.get_current_span().get_span_context())]
+    with trace.get_tracer("cohortsim").start_as_current_span(
+        name, Context(), attributes=attributes, links=links
+    ):
+        return trace_context()
+
+
 def mark_failed(failed: Span, error: BaseException) -> None:
     failed.set_attribute("error.type", type(error).__name__)
     failed.set_status(StatusCode.ERROR)

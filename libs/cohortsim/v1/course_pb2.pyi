@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Task(_message.Message):
-    __slots__ = ("task_id", "language", "statement", "title", "group", "reference_solution", "compile_flags", "tests", "cpu_seconds", "memory_mb", "comparison", "difficulty", "concepts")
+    __slots__ = ("task_id", "language", "statement", "title", "group", "reference_solution", "compile_flags", "tests", "cpu_seconds", "memory_mb", "comparison", "difficulty", "concepts", "prerequisites")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     STATEMENT_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +21,7 @@ class Task(_message.Message):
     COMPARISON_FIELD_NUMBER: _ClassVar[int]
     DIFFICULTY_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    PREREQUISITES_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     language: str
     statement: str
@@ -34,7 +35,8 @@ class Task(_message.Message):
     comparison: str
     difficulty: float
     concepts: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, task_id: _Optional[str] = ..., language: _Optional[str] = ..., statement: _Optional[str] = ..., title: _Optional[str] = ..., group: _Optional[str] = ..., reference_solution: _Optional[str] = ..., compile_flags: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cpu_seconds: _Optional[float] = ..., memory_mb: _Optional[int] = ..., comparison: _Optional[str] = ..., difficulty: _Optional[float] = ..., concepts: _Optional[_Iterable[str]] = ...) -> None: ...
+    prerequisites: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., language: _Optional[str] = ..., statement: _Optional[str] = ..., title: _Optional[str] = ..., group: _Optional[str] = ..., reference_solution: _Optional[str] = ..., compile_flags: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cpu_seconds: _Optional[float] = ..., memory_mb: _Optional[int] = ..., comparison: _Optional[str] = ..., difficulty: _Optional[float] = ..., concepts: _Optional[_Iterable[str]] = ..., prerequisites: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Test(_message.Message):
     __slots__ = ("id", "input", "call", "expected_output")

@@ -12,7 +12,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Event(_message.Message):
-    __slots__ = ("id", "schema_version", "course", "snapshot", "run", "subject", "cause", "trace", "time", "data")
+    __slots__ = ("id", "schema_version", "course", "snapshot", "run", "subject", "cause", "trace", "time", "data", "student", "redelivery")
     class TraceEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -30,6 +30,8 @@ class Event(_message.Message):
     TRACE_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    REDELIVERY_FIELD_NUMBER: _ClassVar[int]
     id: str
     schema_version: int
     course: str
@@ -40,7 +42,9 @@ class Event(_message.Message):
     trace: _containers.ScalarMap[str, str]
     time: _timestamp_pb2.Timestamp
     data: _any_pb2.Any
-    def __init__(self, id: _Optional[str] = ..., schema_version: _Optional[int] = ..., course: _Optional[str] = ..., snapshot: _Optional[str] = ..., run: _Optional[str] = ..., subject: _Optional[str] = ..., cause: _Optional[str] = ..., trace: _Optional[_Mapping[str, str]] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., data: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+    student: str
+    redelivery: int
+    def __init__(self, id: _Optional[str] = ..., schema_version: _Optional[int] = ..., course: _Optional[str] = ..., snapshot: _Optional[str] = ..., run: _Optional[str] = ..., subject: _Optional[str] = ..., cause: _Optional[str] = ..., trace: _Optional[_Mapping[str, str]] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., data: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., student: _Optional[str] = ..., redelivery: _Optional[int] = ...) -> None: ...
 
 class TasksRecorded(_message.Message):
     __slots__ = ("tasks",)
@@ -57,12 +61,34 @@ class SubmissionsRecorded(_message.Message):
     def __init__(self, student_id: _Optional[str] = ..., submissions: _Optional[_Iterable[_Union[_course_pb2.Submission, _Mapping]]] = ...) -> None: ...
 
 class SubmissionAdded(_message.Message):
-    __slots__ = ("submission", "earlier")
+    __slots__ = ("submission", "earlier", "request_id")
     SUBMISSION_FIELD_NUMBER: _ClassVar[int]
     EARLIER_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     submission: _course_pb2.Submission
     earlier: str
-    def __init__(self, submission: _Optional[_Union[_course_pb2.Submission, _Mapping]] = ..., earlier: _Optional[str] = ...) -> None: ...
+    request_id: str
+    def __init__(self, submission: _Optional[_Union[_course_pb2.Submission, _Mapping]] = ..., earlier: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class CoursePublished(_message.Message):
+    __slots__ = ("snapshot",)
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    snapshot: str
+    def __init__(self, snapshot: _Optional[str] = ...) -> None: ...
+
+class RunRequested(_message.Message):
+    __slots__ = ("request_id", "fingerprint", "snapshot", "options", "attempts")
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    request_id: str
+    fingerprint: str
+    snapshot: str
+    options: RunStarted
+    attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
+    def __init__(self, request_id: _Optional[str] = ..., fingerprint: _Optional[str] = ..., snapshot: _Optional[str] = ..., options: _Optional[_Union[RunStarted, _Mapping]] = ..., attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
 
 class ProgramExecuted(_message.Message):
     __slots__ = ("task_id", "program", "verdict", "failed_tests", "stable", "outputs")
@@ -81,7 +107,14 @@ class ProgramExecuted(_message.Message):
     def __init__(self, task_id: _Optional[str] = ..., program: _Optional[str] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., stable: _Optional[bool] = ..., outputs: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ModelCalled(_message.Message):
-    __slots__ = ("role", "model", "request", "content", "ending", "prompt_tokens", "completion_tokens", "retries", "repair", "run")
+    __slots__ = ("role", "model", "request", "content", "ending", "prompt_tokens", "completion_tokens", "retries", "repair", "run", "student", "first_tokens")
+    class FirstTokensEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ROLE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     REQUEST_FIELD_NUMBER: _ClassVar[int]
@@ -92,6 +125,8 @@ class ModelCalled(_message.Message):
     RETRIES_FIELD_NUMBER: _ClassVar[int]
     REPAIR_FIELD_NUMBER: _ClassVar[int]
     RUN_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    FIRST_TOKENS_FIELD_NUMBER: _ClassVar[int]
     role: str
     model: str
     request: str
@@ -102,7 +137,25 @@ class ModelCalled(_message.Message):
     retries: int
     repair: bool
     run: str
-    def __init__(self, role: _Optional[str] = ..., model: _Optional[str] = ..., request: _Optional[str] = ..., content: _Optional[str] = ..., ending: _Optional[str] = ..., prompt_tokens: _Optional[int] = ..., completion_tokens: _Optional[int] = ..., retries: _Optional[int] = ..., repair: _Optional[bool] = ..., run: _Optional[str] = ...) -> None: ...
+    student: str
+    first_tokens: _containers.ScalarMap[str, float]
+    def __init__(self, role: _Optional[str] = ..., model: _Optional[str] = ..., request: _Optional[str] = ..., content: _Optional[str] = ..., ending: _Optional[str] = ..., prompt_tokens: _Optional[int] = ..., completion_tokens: _Optional[int] = ..., retries: _Optional[int] = ..., repair: _Optional[bool] = ..., run: _Optional[str] = ..., student: _Optional[str] = ..., first_tokens: _Optional[_Mapping[str, float]] = ...) -> None: ...
+
+class ModelCallClaimed(_message.Message):
+    __slots__ = ("holder",)
+    HOLDER_FIELD_NUMBER: _ClassVar[int]
+    holder: str
+    def __init__(self, holder: _Optional[str] = ...) -> None: ...
+
+class TokensCounted(_message.Message):
+    __slots__ = ("day", "run", "tokens")
+    DAY_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    day: str
+    run: str
+    tokens: int
+    def __init__(self, day: _Optional[str] = ..., run: _Optional[str] = ..., tokens: _Optional[int] = ...) -> None: ...
 
 class HistorySealed(_message.Message):
     __slots__ = ("tasks", "histories")
@@ -427,7 +480,7 @@ class MaterialsGathered(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
-    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant")
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant", "max_tokens")
     class ObstaclesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -454,6 +507,7 @@ class RunStarted(_message.Message):
     MODELS_FIELD_NUMBER: _ClassVar[int]
     PAST_RECORDS_FIELD_NUMBER: _ClassVar[int]
     VARIANT_FIELD_NUMBER: _ClassVar[int]
+    MAX_TOKENS_FIELD_NUMBER: _ClassVar[int]
     seed: int
     outcomes_only: bool
     top_concepts: int
@@ -466,7 +520,20 @@ class RunStarted(_message.Message):
     models: _containers.ScalarMap[str, str]
     past_records: int
     variant: Variant
-    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ...) -> None: ...
+    max_tokens: int
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ..., max_tokens: _Optional[int] = ...) -> None: ...
+
+class RunPlanned(_message.Message):
+    __slots__ = ("requests", "sizes")
+    REQUESTS_FIELD_NUMBER: _ClassVar[int]
+    SIZES_FIELD_NUMBER: _ClassVar[int]
+    requests: _containers.RepeatedScalarFieldContainer[str]
+    sizes: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, requests: _Optional[_Iterable[str]] = ..., sizes: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class RunCancelled(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class Variant(_message.Message):
     __slots__ = ("retrieval", "tells_level", "without_global_states", "without_prediction", "solver", "more_records")
@@ -583,7 +650,7 @@ class Solution(_message.Message):
     def __init__(self, code: _Optional[str] = ..., program: _Optional[str] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., intended: _Optional[str] = ..., beam: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ..., by_model: _Optional[bool] = ...) -> None: ...
 
 class Attempt(_message.Message):
-    __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution", "why_no_solution")
+    __slots__ = ("student_id", "task_id", "history", "mapping", "prediction", "solution", "why_no_solution", "retry", "earlier")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -591,6 +658,8 @@ class Attempt(_message.Message):
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_FIELD_NUMBER: _ClassVar[int]
     WHY_NO_SOLUTION_FIELD_NUMBER: _ClassVar[int]
+    RETRY_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     task_id: str
     history: str
@@ -598,7 +667,9 @@ class Attempt(_message.Message):
     prediction: Prediction
     solution: Solution
     why_no_solution: str
-    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., history: _Optional[str] = ..., mapping: _Optional[_Union[Mapping, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., solution: _Optional[_Union[Solution, _Mapping]] = ..., why_no_solution: _Optional[str] = ...) -> None: ...
+    retry: int
+    earlier: Solution
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., history: _Optional[str] = ..., mapping: _Optional[_Union[Mapping, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., solution: _Optional[_Union[Solution, _Mapping]] = ..., why_no_solution: _Optional[str] = ..., retry: _Optional[int] = ..., earlier: _Optional[_Union[Solution, _Mapping]] = ...) -> None: ...
 
 class AttemptsRequested(_message.Message):
     __slots__ = ("attempts",)
@@ -659,11 +730,17 @@ class AttemptsJudged(_message.Message):
     def __init__(self, judgements: _Optional[_Iterable[_Union[Judgement, _Mapping]]] = ...) -> None: ...
 
 class EventDeadLettered(_message.Message):
-    __slots__ = ("event", "handler", "cause")
+    __slots__ = ("event", "handler", "cause", "over_budget")
     EVENT_FIELD_NUMBER: _ClassVar[int]
     HANDLER_FIELD_NUMBER: _ClassVar[int]
     CAUSE_FIELD_NUMBER: _ClassVar[int]
-    event: str
+    OVER_BUDGET_FIELD_NUMBER: _ClassVar[int]
+    event: Event
     handler: str
     cause: str
-    def __init__(self, event: _Optional[str] = ..., handler: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
+    over_budget: bool
+    def __init__(self, event: _Optional[_Union[Event, _Mapping]] = ..., handler: _Optional[str] = ..., cause: _Optional[str] = ..., over_budget: _Optional[bool] = ...) -> None: ...
+
+class DeadLetterRetried(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cohortsim.errors import IncompleteRunError
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.v1.events_pb2 import AttemptsJudged, AttemptsRequested, Judgement, ModelCalled
+from cohortsim.v1.events_pb2 import AttemptsJudged, AttemptsRequested, Judgement, ModelCalled, RunPlanned
 
 
 class Setbacks(NamedTuple):
@@ -20,9 +19,11 @@ class Setbacks(NamedTuple):
 class Run:
     facts: Facts
     scope: Scope
-    # The subjects of its requests, in the order of their attempts.
-    requests: list[str]
     setbacks: Setbacks
+
+    @property
+    def requests(self) -> Sequence[str]:
+        return self.facts.need(RunPlanned, self.scope).requests
 
     def model_calls(self) -> Iterator[ModelCalled]:
         """Those that this run paid for, however many times it was resumed."""
@@ -46,13 +47,3 @@ class Run:
             if self.facts.find(AttemptsJudged, self.scope, subject) is None
             for attempt in self.facts.need(AttemptsRequested, self.scope, subject).attempts
         ]
-
-    def raise_if_incomplete(self, may_stop: bool = False) -> None:
-        failures, stopped = self.setbacks
-        if failures or (stopped and not may_stop):
-            failed = self.unfinished()
-            named = ", ".join(f"{student} on {task}" for student, task in failed[:3])
-            raise IncompleteRunError(
-                f"{'; '.join(failures) or stopped}\n{len(failed)} attempts were not simulated"
-                f" ({named}{', ...' if len(failed) > 3 else ''}). Run the same command again to go on."
-            )

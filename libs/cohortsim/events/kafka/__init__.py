@@ -1,0 +1,1 @@
+"""The log on Kafka, and the worker that hosts handlers on it."""

@@ -1,0 +1,122 @@
+"""One replica's share of a service's work. Polling has its own thread, so no handler can be too slow."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka.errors import KafkaError
+
+from cohortsim.events.kafka.cluster import Cluster, Kind
+from cohortsim.events.kafka.records import Assembler
+from cohortsim.telemetry.logs import logger
+from cohortsim.v1.events_pb2 import Event
+
+# Counted by topic, because events on one topic may be waiting for those on another.
+MOST_UNFINISHED = 500
+COMMIT_SECONDS = 0.5
+
+
+@dataclass
+class Ledger:
+    """One partition's events finish in any order; its position moves only past those that have."""
+
+    partition: TopicPartition
+    assembler: Assembler = field(default_factory=Assembler)
+    unfinished: set[int] = field(default_factory=set)
+    following: int = 0
+    revoked: bool = False
+
+    def position(self) -> int:
+        parts = (records[0].offset for records in self.assembler.unfinished.values())
+        return min([self.following, *self.unfinished.copy(), *parts])
+
+
+@dataclass(frozen=True)
+class Parcel:
+    # None if the record is not an event.
+    event: Event | None
+    ledger: Ledger
+    offset: int
+
+    def finish(self) -> None:
+        self.ledger.unfinished.discard(self.offset)
+
+
+class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
+    def __init__(
+        self, cluster: Cluster, service: str, kinds: Iterable[Kind], receive: Callable[[Parcel], None]
+    ) -> None:
+        super().__init__(name="inbox", daemon=True)
+        self.joined = threading.Event()
+        self._receive = receive
+        self._ledgers: dict[TopicPartition, Ledger] = {}
+        self._committed: dict[TopicPartition, OffsetAndMetadata] = {}
+        self._closing = False
+        self._consumer = KafkaConsumer(
+            **cluster.reading(),
+            group_id=f"{cluster.kafka_prefix}.{service}",
+            session_timeout_ms=int(cluster.kafka_session_seconds * 1000),
+            heartbeat_interval_ms=int(min(1000, cluster.kafka_session_seconds * 250)),
+            max_poll_interval_ms=int(cluster.kafka_poll_interval_seconds * 1000),
+        )
+        self._consumer.subscribe(sorted({cluster.topic(kind) for kind in kinds}), listener=self)
+
+    def run(self) -> None:
+        next_commit = 0.0
+        with closing(self._consumer):
+            while not self._closing:
+                try:
+                    self._hold_back()
+                    for partition, records in self._consumer.poll(timeout_ms=250, max_records=100).items():
+                        self._take(partition, records)
+                    if time.monotonic() > next_commit:
+                        next_commit = time.monotonic() + COMMIT_SECONDS
+                        self._commit()
+                except KafkaError as error:
+                    logger().warning("cannot take work", cause=type(error).__name__)
+                    time.sleep(COMMIT_SECONDS)
+            with suppress(KafkaError):
+                self._commit()
+
+    def close(self) -> None:
+        self._closing = True
+        self.join()
+
+    def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
+        for partition in revoked:
+            if ledger := self._ledgers.pop(partition, None):
+                ledger.revoked = True
+
+    def on_partitions_assigned(self, assigned: Sequence[TopicPartition]) -> None:
+        logger().info("partitions assigned", count=len(assigned))
+        self.joined.set()
+
+    def _take(self, partition: TopicPartition, records: Sequence[Any]) -> None:
+        ledger = self._ledgers.setdefault(partition, Ledger(partition))
+        for record in records:
+            if record.value is not None and (whole := ledger.assembler.add(record)):
+                ledger.unfinished.add(whole.first_offset)
+                self._receive(Parcel(whole.event, ledger, whole.first_offset))
+            ledger.following = record.offset + 1
+
+    def _hold_back(self) -> None:
+        load: Counter[str] = Counter()
+        for partition, ledger in self._ledgers.copy().items():
+            load[partition.topic] += len(ledger.unfinished)
+        full = {p for p in self._consumer.assignment() if load[p.topic] >= MOST_UNFINISHED}
+        paused = self._consumer.paused()
+        self._consumer.pause(*full - paused)
+        self._consumer.resume(*paused - full)
+
+    def _commit(self) -> None:
+        positions = {
+            p: OffsetAndMetadata(ledger.position(), "", -1) for p, ledger in self._ledgers.copy().items()
+        }
+        if positions and positions != self._committed:
+            self._consumer.commit(positions, timeout_ms=2000)
+            self._committed = positions

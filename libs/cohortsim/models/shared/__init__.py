@@ -1,0 +1,1 @@
+"""Paying for model calls among replicas. The log's order settles who pays, and what is left to spend."""

@@ -1,0 +1,1 @@
+"""What the embedded runtime and the `runs` service share: histories, plans and finished runs."""

@@ -1,0 +1,1 @@
+"""One thin module for each service, and the host that they share."""

@@ -1,0 +1,1 @@
+"""Runs the refinement stage's search on Ray."""

@@ -1,0 +1,1 @@
+"""What every service shares: settings, its copy of the log, the gRPC server and its guards."""
