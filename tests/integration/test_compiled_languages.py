@@ -14,7 +14,7 @@ from cohortsim.judging.executor import Bench
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.skeletons import fixed_names, skeleton, tidy
 from cohortsim.refinement.naming import choose_names, renamed
-from cohortsim.v1.events_pb2 import Slot
+from cohortsim.v1.material_events_pb2 import Slot
 from tests.support import task
 
 JAVA, CPP = LANGUAGES["java"], LANGUAGES["cpp"]

@@ -13,7 +13,7 @@ from cohortsim.languages.trees import edited
 from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.mistakes import commit, options
 from cohortsim.refinement.naming import choose_names, renamed
-from cohortsim.v1.events_pb2 import MaterialsGathered, Slot
+from cohortsim.v1.material_events_pb2 import MaterialsGathered, Slot
 from tests.programs import TASKS
 
 AWKWARD_NAMES = [

@@ -10,7 +10,8 @@ from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.materials import gather
 from cohortsim.refinement.mistakes import commit, options
 from cohortsim.refinement.naming import choose_names
-from cohortsim.v1.events_pb2 import Attempt, Slot
+from cohortsim.v1.events_pb2 import Attempt
+from cohortsim.v1.material_events_pb2 import Slot
 from tests.support import submission, task
 
 PYTHON, C = LANGUAGES["python"], LANGUAGES["c"]

@@ -19,8 +19,8 @@ class Question(Row):
     # An index into the options.
     answer: int | None = Field(None, ge=0)
     explanation: str = ""
-    skills: list[Id] = []
-    prerequisites: list[Id] = []
+    skills: list[Id] = Field([], max_length=100)
+    prerequisites: list[Id] = Field([], max_length=100)
 
     @model_validator(mode="after")
     def _answer_is_an_option(self) -> Self:

@@ -13,7 +13,7 @@ from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.materials import phrases, symptoms_in
 from cohortsim.refinement.mining import mine_history
 from cohortsim.v1.course_pb2 import Submission
-from cohortsim.v1.events_pb2 import MaterialsGathered
+from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 RECENT_TASKS = 20
 

@@ -18,7 +18,7 @@ from cohortsim.refinement.mining import mine_course
 from cohortsim.refinement.mistakes import options
 from cohortsim.refinement.privacy import PublicWords
 from cohortsim.v1.course_pb2 import Submission, Task
-from cohortsim.v1.events_pb2 import MaterialsGathered, Slot, Structure, TaskMaterials
+from cohortsim.v1.material_events_pb2 import MaterialsGathered, Slot, Structure, TaskMaterials
 
 MOST_STRUCTURES = 60
 # A larger class is represented by a sample.

@@ -17,7 +17,7 @@ from cohortsim.languages.trees import differences, is_token, text
 from cohortsim.refinement.patterns import generalise, literal_text
 from cohortsim.refinement.privacy import PublicWords
 from cohortsim.v1.course_pb2 import Submission, Task
-from cohortsim.v1.events_pb2 import MinedMistake, Sighting
+from cohortsim.v1.material_events_pb2 import MinedMistake, Sighting
 
 # With more differences than this, it is unclear which one was the mistake.
 MOST_DIFFERENCES = 3

@@ -13,7 +13,7 @@ from cohortsim.languages.skeletons import tidy
 from cohortsim.languages.trees import Edit, edited, walk
 from cohortsim.refinement.patterns import apply
 from cohortsim.v1.course_pb2 import Task
-from cohortsim.v1.events_pb2 import MaterialsGathered
+from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 # What one student's sighting adds to a mistake's weight, on this task and on another.
 SEEN_HERE, SEEN_ELSEWHERE = 6.0, 0.2

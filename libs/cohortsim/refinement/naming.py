@@ -10,7 +10,7 @@ from tree_sitter import Node
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import NAME, SLOT
 from cohortsim.languages.trees import text, walk
-from cohortsim.v1.events_pb2 import Shares, Slot
+from cohortsim.v1.material_events_pb2 import Shares, Slot
 
 # How much each source counts, against the class's share of a name for that role on that task.
 DONOR, OWN, OWN_IN_ANY_ROLE = 0.35, 0.7, 0.15

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from tree_sitter import Node
 
 from cohortsim.languages.trees import Edit, edited, is_token, text, walk
-from cohortsim.v1.events_pb2 import Pattern
+from cohortsim.v1.material_events_pb2 import Pattern
 
 NUMBERS = ("integer", "float", "number_literal", "decimal_integer_literal", "decimal_floating_point_literal")
 

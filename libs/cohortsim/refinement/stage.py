@@ -20,11 +20,11 @@ from cohortsim.v1.events_pb2 import (
     BehaviorsPredicted,
     Candidate,
     Event,
-    MaterialsGathered,
     RunStarted,
     Solution,
     SolutionsRefined,
 )
+from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 
 class RefinementStage:

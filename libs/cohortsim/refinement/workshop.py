@@ -20,7 +20,8 @@ from cohortsim.refinement.materials import fingerprint, phrases
 from cohortsim.refinement.mistakes import Option, options
 from cohortsim.refinement.naming import choose_names, renamed
 from cohortsim.v1.course_pb2 import Task
-from cohortsim.v1.events_pb2 import MaterialsGathered, PrototypeBuilt, Structure, TasksChecked
+from cohortsim.v1.events_pb2 import PrototypeBuilt, TasksChecked
+from cohortsim.v1.material_events_pb2 import MaterialsGathered, Structure
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cohortsim.refinement.beam import Brief, Draft, Search
 from cohortsim.refinement.mistakes import Option, commit
 from cohortsim.refinement.valuer import agreement
 from cohortsim.refinement.workshop import Workshop
-from cohortsim.v1.events_pb2 import Structure
+from cohortsim.v1.material_events_pb2 import Structure
 
 # Against a structure's centrality: the weight of the student's own turns of phrase, and of chance.
 LEANING, CHANCE = 0.7, 0.01

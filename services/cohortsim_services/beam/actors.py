@@ -12,10 +12,11 @@ from cohortsim.events.facts import NotYetError
 from cohortsim.models.shared.till import PAYER_READS
 from cohortsim.telemetry.spans import stage_span
 from cohortsim.v1 import events_pb2 as events
+from cohortsim.v1.material_events_pb2 import MaterialsGathered
 from cohortsim_services.host.replica import Configuration, Replica, replica
 from cohortsim_services.host.telemetry import start_telemetry
 
-SEARCH_READS = (events.RunStarted, events.PrototypeBuilt, events.MaterialsGathered, events.TasksChecked)
+SEARCH_READS = (events.RunStarted, events.PrototypeBuilt, MaterialsGathered, events.TasksChecked)
 
 # Serialised events, or why there are none.
 Outcome = list[bytes] | CohortsimError | NotYetError
