@@ -2,33 +2,39 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from typing import Self
 
 from cohortsim.course.model import Course, first_attempts
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import Skeleton, fixed_names, skeleton
 from cohortsim.refinement.layout import Layout
+from cohortsim.refinement.luck import Luck
+from cohortsim.refinement.manners import RECENT_TASKS, drawn_manner, layout_of, manner_of
 from cohortsim.refinement.materials import phrases, symptoms_in
 from cohortsim.refinement.mining import mine_history
 from cohortsim.v1.course_pb2 import Submission
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
-RECENT_TASKS = 20
-
 
 @dataclass(frozen=True)
 class Author:
     layout: Layout
-    # For each of the language's habits, the form that they prefer, if any.
-    habits: tuple[int | None, ...]
+    # For each of the language's habits, the form that they prefer.
+    habits: tuple[int, ...]
     # By role, the share of their programs in which each name plays it; only names that they reuse.
-    names: dict[str, dict[str, float]]
+    names: dict[str, dict[str, float]] = field(default_factory=dict)
     # How much more than the class they use each turn of phrase.
-    leanings: dict[str, float]
+    leanings: dict[str, float] = field(default_factory=dict)
     # How often they have made each mistake.
-    mistakes: Counter[str]
+    mistakes: Counter[str] = field(default_factory=Counter)
+    # A synthetic learner has these in place of a record: a liking for each name, phrase and mistake.
+    tastes: Luck | None = None
+
+    @classmethod
+    def drawn(cls, language: Language, materials: MaterialsGathered, tastes: Luck) -> Self:
+        manner = drawn_manner(language, [m for m in materials.manners if m.language == language.name], tastes)
+        return cls(layout_of(language, manner), tuple(manner.habits), tastes=tastes)
 
     @classmethod
     def of(
@@ -44,28 +50,14 @@ class Author:
             if (shape := skeleton(language, first.code, fixed_names(course.tasks[first.task_id])))
         }
         mined = {(failure.task_id, mistake.id) for failure, mistake in mine_history(history, course.tasks)}
+        manner = manner_of(language, [first.code for first in recent])
         return cls(
-            layout=Layout.of(language, [first.code for first in recent]),
-            habits=_habits(language, list(shapes.values())),
+            layout=layout_of(language, manner),
+            habits=tuple(manner.habits),
             names=_names(list(shapes.values())),
             leanings=_leanings(shapes, materials),
             mistakes=symptoms_in(history, course) + Counter(name for _, name in mined),
         )
-
-
-def _habits(language: Language, shapes: Sequence[Skeleton]) -> tuple[int | None, ...]:
-    preferred = []
-    for index in range(len(language.habits)):
-        totals = [
-            sum(form) for form in zip(*(_uses(language, shape.text)[index] for shape in shapes), strict=True)
-        ]
-        preferred.append(totals.index(max(totals)) if any(totals) else None)
-    return tuple(preferred)
-
-
-@lru_cache(maxsize=20_000)
-def _uses(language: Language, skeleton_text: str) -> list[list[int]]:
-    return [habit.uses(language.parse(skeleton_text)) for habit in language.habits]
 
 
 def _names(shapes: Sequence[Skeleton]) -> dict[str, dict[str, float]]:

@@ -19,7 +19,7 @@ class ModelWriter:
     reasons: bool = False
 
     async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
-        return await together(self.write(brief, "draft") for brief in briefs)
+        return await together(self.write(brief, "draft", brief.attempt.earlier.code) for brief in briefs)
 
     async def revise(self, searches: Sequence[Search], count: int) -> list[list[Draft]]:
         return await together(self.rewrite(search, count) for search in searches)
@@ -27,7 +27,10 @@ class ModelWriter:
     async def rewrite(self, search: Search, count: int) -> list[Draft]:
         turns = (f"{len(search.rounds)} {k}" for k in range(count))
         drafts = await together(
-            self.write(search.brief, turn, search.draft.code, search.observed) for turn in turns
+            self.write(
+                search.brief, turn, search.draft.code or search.brief.attempt.earlier.code, search.observed
+            )
+            for turn in turns
         )
         return [draft for draft in drafts if draft.code]
 
@@ -51,7 +54,7 @@ class ModelWriter:
         return Draft(code, code, prediction.verdict, by_model=True)
 
     def sample(self, brief: Brief, turn: str) -> str:
-        return repr((self.seed, brief.attempt.student_id, brief.attempt.task_id, turn))
+        return repr((self.seed, brief.attempt.student_id, brief.attempt.task_id, brief.attempt.retry, turn))
 
 
 @dataclass(frozen=True)

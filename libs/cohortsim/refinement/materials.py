@@ -14,6 +14,7 @@ from cohortsim.digests import digest
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.skeletons import SLOT, Skeleton, fixed_names, skeleton
 from cohortsim.languages.trees import tokens
+from cohortsim.refinement.manners import manners_in
 from cohortsim.refinement.mining import mine_course
 from cohortsim.refinement.mistakes import options
 from cohortsim.refinement.privacy import PublicWords
@@ -42,7 +43,9 @@ def gather(course: Course) -> MaterialsGathered:
         for name, task in course.tasks.items()
         if task.language in LANGUAGES
     }
-    materials = MaterialsGathered(tasks=tasks, mistakes=mine_course(course, public), symptoms=symptoms)
+    materials = MaterialsGathered(
+        tasks=tasks, mistakes=mine_course(course, public), symptoms=symptoms, manners=manners_in(course)
+    )
     typical = [(course.tasks[name], s.skeleton) for name, task in tasks.items() for s in task.structures[:2]]
     reach = Counter(
         o.id for task, code in typical for o in options(LANGUAGES[task.language], task, code, materials)

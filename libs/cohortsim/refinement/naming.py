@@ -5,15 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import chain, count
 
+import numpy as np
 from tree_sitter import Node
 
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import NAME, SLOT
 from cohortsim.languages.trees import text, walk
+from cohortsim.refinement.luck import Luck, keyed
 from cohortsim.v1.material_events_pb2 import Shares, Slot
 
 # How much each source counts, against the class's share of a name for that role on that task.
 DONOR, OWN, OWN_IN_ANY_ROLE = 0.35, 0.7, 0.15
+IN_STOCK = 0.02
 LOCAL_SCOPES = ("compound_statement", "parameter_list")
 STOCK = {
     "constant": ("MAX", "SIZE", "DIM"),
@@ -37,6 +40,7 @@ def choose_names(
     usual: Mapping[str, Shares],
     dictated: Set[str],
     avoid: Set[str] = frozenset(),
+    tastes: Luck | None = None,
 ) -> dict[int, str]:
     """A distinct name for each slot, none of which means anything else in this program."""
     numbers, other_names, outermost = _contents(language, skeleton)
@@ -55,6 +59,12 @@ def choose_names(
         if not slot.role.startswith("parameter"):  # Tasks usually name those.
             for name, share in own.get(slot.role, {}).items():
                 scores[number, name] += trust * OWN * share
+    if tastes:
+        for number, slot in described.items():
+            for name in _stock(slot, 0):
+                scores[number, name] += IN_STOCK
+        likings = 1 / -np.log(tastes.uniform("name", keyed(tuple(name for _, name in scores))))
+        scores = {pair: score * liking for (pair, score), liking in zip(scores.items(), likings, strict=True)}
 
     chosen: dict[int, str] = {}
     taken = {*other_names, *dictated, *avoid}

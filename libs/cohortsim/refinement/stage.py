@@ -87,7 +87,7 @@ class RefinementStage:
             )
         workshop = self._workshop(scope)
         structures, execution = (
-            StructureWriter(workshop, run.seed),
+            StructureWriter(workshop),
             ExecutingValuer(self._executor, scope, workshop.benches),
         )
         if run.preset == "fast":

@@ -16,11 +16,13 @@ from cohortsim.languages.skeletons import fixed_names, tidy
 from cohortsim.languages.trees import edited
 from cohortsim.refinement.authors import Author
 from cohortsim.refinement.beam import Brief, Draft
+from cohortsim.refinement.luck import Luck
+from cohortsim.refinement.manners import NO_PREFERENCE
 from cohortsim.refinement.materials import fingerprint, phrases
 from cohortsim.refinement.mistakes import Option, options
 from cohortsim.refinement.naming import choose_names, renamed
 from cohortsim.v1.course_pb2 import Task
-from cohortsim.v1.events_pb2 import PrototypeBuilt, TasksChecked
+from cohortsim.v1.events_pb2 import PrototypeBuilt, RunStarted, TasksChecked
 from cohortsim.v1.material_events_pb2 import MaterialsGathered, Structure
 
 
@@ -30,7 +32,7 @@ class Shelf:
 
     structures: list[Structure]
     centrality: Floats
-    phrases: list[str]
+    phrases: tuple[str, ...]
     # By structure and phrase: its share of that structure's phrases.
     phrasing: Floats
     dictated: frozenset[str]
@@ -39,6 +41,7 @@ class Shelf:
 
 class Workshop:
     def __init__(self, facts: Facts, scope: Scope) -> None:
+        self.seed = facts.need(RunStarted, scope).seed
         self._facts, self._snapshot = facts, scope.whole_snapshot
         self._materials = facts.need(MaterialsGathered, self._snapshot)
         self._checks = facts.need(TasksChecked, scope).tasks
@@ -56,9 +59,11 @@ class Workshop:
         return LANGUAGES[brief.task.language]
 
     def author(self, brief: Brief) -> Author:
-        return self._author(brief.task.language, brief.attempt.history)
+        return self._author(brief.task.language, brief.attempt.student_id, brief.attempt.history)
 
     def prototype(self, brief: Brief) -> PrototypeBuilt:
+        if not brief.attempt.history:
+            return PrototypeBuilt(mastery=brief.attempt.mapping.concepts)
         return self._facts.need(PrototypeBuilt, self._snapshot, brief.attempt.history)
 
     def options(self, brief: Brief, skeleton: str) -> list[Option]:
@@ -79,7 +84,7 @@ class Workshop:
             self._shelves[task.task_id] = Shelf(
                 structures=structures,
                 centrality=np.array([structure.centrality for structure in structures]),
-                phrases=every,
+                phrases=tuple(every),
                 phrasing=np.array([[(phrase in own) / max(len(own), 1) for phrase in every] for own in used]),
                 dictated=fixed_names(task),
                 handed_in=frozenset(materials.texts),
@@ -94,7 +99,7 @@ class Workshop:
         avoid: set[str] = set()
         for _ in range(5):
             names = choose_names(
-                language, skeleton, structure.slots, author.names, usual, shelf.dictated, avoid
+                language, skeleton, structure.slots, author.names, usual, shelf.dictated, avoid, author.tastes
             )
             code = renamed(laid_out, names)
             if fingerprint(code) not in shelf.handed_in or not names:
@@ -103,7 +108,9 @@ class Workshop:
         program = skeleton if _is_faithful(language, skeleton) else code
         return replace(draft, code=code, program=program, behavior=renamed(draft.behavior, names))
 
-    def _study(self, language: str, history: str) -> Author:
+    def _study(self, language: str, student_id: str, history: str) -> Author:
+        if not history:
+            return Author.drawn(LANGUAGES[language], self._materials, Luck(self.seed, student_id))
         return Author.of(
             LANGUAGES[language], self._facts.history(self._snapshot, history), self._course, self._materials
         )
@@ -114,9 +121,9 @@ class Workshop:
 
 
 @lru_cache(maxsize=20_000)
-def _rephrased(language: Language, skeleton: str, preferences: tuple[int | None, ...]) -> str:
+def _rephrased(language: Language, skeleton: str, preferences: tuple[int, ...]) -> str:
     for habit, preferred in zip(language.habits, preferences, strict=True):
-        if preferred is not None and (edits := habit.edits(language.parse(skeleton), preferred)):
+        if preferred != NO_PREFERENCE and (edits := habit.edits(language.parse(skeleton), preferred)):
             skeleton = tidy(language, edited(skeleton, edits)) or skeleton
     return skeleton
 

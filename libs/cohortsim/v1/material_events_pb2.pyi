@@ -107,8 +107,20 @@ class Sighting(_message.Message):
     students: int
     def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., students: _Optional[int] = ...) -> None: ...
 
+class Manner(_message.Message):
+    __slots__ = ("language", "indent", "spacings", "habits")
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    INDENT_FIELD_NUMBER: _ClassVar[int]
+    SPACINGS_FIELD_NUMBER: _ClassVar[int]
+    HABITS_FIELD_NUMBER: _ClassVar[int]
+    language: str
+    indent: str
+    spacings: _containers.RepeatedScalarFieldContainer[bool]
+    habits: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, language: _Optional[str] = ..., indent: _Optional[str] = ..., spacings: _Optional[_Iterable[bool]] = ..., habits: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class MaterialsGathered(_message.Message):
-    __slots__ = ("tasks", "mistakes", "symptoms", "reach")
+    __slots__ = ("tasks", "mistakes", "symptoms", "reach", "manners")
     class TasksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -134,8 +146,10 @@ class MaterialsGathered(_message.Message):
     MISTAKES_FIELD_NUMBER: _ClassVar[int]
     SYMPTOMS_FIELD_NUMBER: _ClassVar[int]
     REACH_FIELD_NUMBER: _ClassVar[int]
+    MANNERS_FIELD_NUMBER: _ClassVar[int]
     tasks: _containers.MessageMap[str, TaskMaterials]
     mistakes: _containers.RepeatedCompositeFieldContainer[MinedMistake]
     symptoms: _containers.ScalarMap[str, int]
     reach: _containers.ScalarMap[str, float]
-    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    manners: _containers.RepeatedCompositeFieldContainer[Manner]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ..., manners: _Optional[_Iterable[_Union[Manner, _Mapping]]] = ...) -> None: ...
