@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 from cohortsim.digests import digest
 
@@ -21,6 +22,10 @@ def uniform(seed: int, purpose: str, *counters: Keys) -> Floats:
     for counter in counters:
         state = _splitmix(state ^ counter)
     return ((state >> np.uint64(12)).astype(np.float64) + 0.5) / 2.0**52
+
+
+def normal(seed: int, purpose: str, *counters: Keys) -> Floats:
+    return np.asarray(ndtri(uniform(seed, purpose, *counters)))
 
 
 def _splitmix(state: Keys) -> Keys:

@@ -21,7 +21,6 @@ def row(**changes):
     ("tasks", "submissions", "message"),
     [
         ([], [row()], r"tasks.jsonl: empty"),
-        (TASKS, [], r"submissions.jsonl: empty"),
         ([{"task_id": "a1", "language": "c"}], [row()], r"tasks.jsonl:1: missing field `statement`"),
         ([TASKS[0] | {"language": "cobol"}], [row()], r"tasks.jsonl:1: `language`"),
         ([TASKS[0] | {"tests": [{"id": "t"}]}], [row()], r"tasks.jsonl:1: `tests.0`: a test needs"),

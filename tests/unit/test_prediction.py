@@ -9,7 +9,7 @@ from cohortsim.draws import keys, uniform
 from cohortsim.judging import metrics
 from cohortsim.prediction.episodes import Episodes
 from cohortsim.prediction.fit import fit_course
-from cohortsim.prediction.learners import Learners, Model, sigmoid
+from cohortsim.prediction.learners import Evidence, Model, sigmoid
 from cohortsim.report.summary import pass_rate_interval
 from cohortsim.v1.events_pb2 import Concept, GraphFitted, PrototypeBuilt, Record, TaskProfile
 from tests.support import task
@@ -49,10 +49,10 @@ def fitted(prototypes=CLASS, **new_task):
 
 
 def learners(fit, prototypes):
-    state = Learners(model := Model.of(fit), len(prototypes))
+    state = Evidence(model := Model.of(fit), len(prototypes))
     for _, episodes in Episodes.of(prototypes, model.tasks, model.concepts).steps():
         state.update(episodes)
-    return state
+    return state.learners()
 
 
 def chance(fit, prototype, task_number=15):

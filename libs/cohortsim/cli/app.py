@@ -8,6 +8,7 @@ import typer
 
 import cohortsim
 from cohortsim.cli import cac, files, remote
+from cohortsim.cli.curriculum import Ability, WeakOn
 
 app = typer.Typer(
     help="Simulate a programming class from its submission history.",
@@ -81,6 +82,11 @@ def simulate(
             metavar="CSV", help="Columns student_id and task_id. By default, every task not yet attempted."
         ),
     ] = None,
+    learners: Annotated[
+        int | None, typer.Option(metavar="N", help="Draw N synthetic learners, who attempt every task once.")
+    ] = None,
+    ability: Ability = 0.0,
+    weak_on: WeakOn = None,
     tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Only these tasks or groups.")] = None,
     outcomes_only: OutcomesOnly = False,
     seed: Seed = 0,
@@ -98,6 +104,9 @@ def simulate(
     models = ModelOptions(preset, model, role_model, max_tokens, dry_run)
     options = {
         "targets": targets,
+        "learners": learners,
+        "ability": ability,
+        "weak_on": weak_on or (),
         "tasks": names,
         "outcomes_only": outcomes_only,
         "seed": seed,

@@ -54,3 +54,8 @@ def accepted_programs(course: Course) -> dict[str, list[str]]:
         if submission.verdict == Verdict.CORRECT:
             accepted[submission.task_id].setdefault(submission.student_id, submission.code)
     return {task: list(programs.values()) for task, programs in accepted.items()}
+
+
+def plain_name(concept: str) -> str:
+    """'For-Loops' and 'for_loops' both mean 'for loops'."""
+    return " ".join(concept.lower().replace("_", " ").replace("-", " ").split())

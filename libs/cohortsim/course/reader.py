@@ -14,12 +14,15 @@ from cohortsim.v1.course_pb2 import Submission, Task
 
 
 def read_course(folder: str | Path) -> Course:
-    """Read and check `tasks.jsonl` and `submissions.jsonl`."""
+    """Read and check `tasks.jsonl` and `submissions.jsonl`. A new course needs only the first."""
     folder = Path(folder)
     if not folder.is_dir():
         raise InputError(f"{folder}: not a folder; a course is one with tasks.jsonl and submissions.jsonl")
     tasks = _read_tasks(folder / "tasks.jsonl")
-    return Course(folder.resolve().name, tasks, _read_histories(folder / "submissions.jsonl", tasks))
+    submissions = folder / "submissions.jsonl"
+    return Course(
+        folder.resolve().name, tasks, _read_histories(submissions, tasks) if submissions.exists() else {}
+    )
 
 
 def _read_tasks(path: Path) -> dict[str, Task]:
@@ -42,8 +45,6 @@ def _read_histories(path: Path, tasks: Mapping[str, Task]) -> dict[str, list[Sub
         if row.order is None and row.timestamp is None:
             raise InputError(f"{path}:{line}: missing field `order` or `timestamp`")
         rows[row.student_id][line] = row
-    if not rows:
-        raise InputError(f"{path}: empty; without submissions there are no students to simulate")
     return {student: _in_order(path, rows.pop(student)) for student in sorted(rows)}
 
 

@@ -12,12 +12,13 @@ from cohortsim.course.reader import read_course
 from cohortsim.course.rows import SubmissionRow, checked
 from cohortsim.course.targets import Targets, choose_targets
 from cohortsim.embedded.runtime import runtime
-from cohortsim.errors import IncompleteRunError
+from cohortsim.errors import InputError
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.remote.client import Client
 from cohortsim.report.outputs import Finished, Simulation, output_folder, write_simulation
+from cohortsim.runs.cohorts import cohort_of
 from cohortsim.settings import Preset, Settings
-from cohortsim.v1.events_pb2 import PrototypeBuilt
+from cohortsim.v1.events_pb2 import Cohort, PrototypeBuilt
 
 
 class Classroom:
@@ -48,8 +49,7 @@ class Classroom:
         roster = self._roster
         history = roster.history(student_id)
         self._runtime.log.append(roster.extensions({student_id: history}))
-        if causes := self._runtime.settle(roster.snapshot).failures:
-            raise IncompleteRunError("; ".join(causes))
+        self._runtime.fitted(roster)
         return deepcopy(roster.facts.need(PrototypeBuilt, roster.snapshot, history))
 
     def record(self, submission: Mapping[str, object]) -> PrototypeBuilt:
@@ -62,12 +62,20 @@ class Classroom:
         self,
         *,
         targets: Targets | None = None,
+        learners: int | None = None,
+        ability: float = 0.0,
+        weak_on: Sequence[str] = (),
         tasks: Sequence[str] | None = None,
         outcomes_only: bool = False,
         seed: int = 0,
     ) -> Simulation:
-        chosen = choose_targets(self._roster.course(), targets, tasks)
-        run = self._runtime.run(self._roster, chosen, seed, outcomes_only)
+        course = self._roster.course()
+        if cohort := _cohort(course, targets, learners, ability, weak_on):
+            run = self._runtime.run_cohort(
+                self._roster, cohort, _task_ids(course, tasks), seed, outcomes_only
+            )
+        else:
+            run = self._runtime.run(self._roster, choose_targets(course, targets, tasks), seed, outcomes_only)
         return write_simulation(Finished.of(run), self._runtime.folder)
 
 
@@ -76,6 +84,9 @@ def simulate(
     out: str | Path,
     *,
     targets: Targets | None = None,
+    learners: int | None = None,
+    ability: float = 0.0,
+    weak_on: Sequence[str] = (),
     tasks: Sequence[str] | None = None,
     outcomes_only: bool = False,
     seed: int = 0,
@@ -89,14 +100,49 @@ def simulate(
     """Simulate first attempts, and write `results.jsonl` and `summary.json` to `out`.
 
     `targets` is a CSV file or (student, task) pairs. Without it, each student gets the tasks that they have
-    not attempted. `tasks` narrows either to some task ids or groups. With `server`, the services at that
-    HOST:PORT do the work.
+    not attempted. `learners` draws that many synthetic learners in their place: `ability` shifts them, in
+    standard deviations, and `weak_on` names concepts. `tasks` narrows any of these to some task ids or
+    groups. With `server`, the services at that HOST:PORT do the work.
     """
     settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
+    course = course if isinstance(course, Course) else read_course(course)
+    cohort = _cohort(course, targets, learners, ability, weak_on)
     if server is not None:
-        course = course if isinstance(course, Course) else read_course(course)
+        if cohort:
+            raise InputError("--learners cannot be used with --server")
         chosen = None if targets is None else choose_targets(course, targets, tasks)
         with output_folder(out) as folder, Client(server, settings=settings, progress=progress) as client:
             return write_simulation(client.simulate(course, chosen, seed, outcomes_only, tasks), folder)
     with Classroom(course, out, settings=settings, progress=progress) as classroom:
-        return classroom.simulate(targets=targets, tasks=tasks, outcomes_only=outcomes_only, seed=seed)
+        return classroom.simulate(
+            targets=targets,
+            learners=learners,
+            ability=ability,
+            weak_on=weak_on,
+            tasks=tasks,
+            outcomes_only=outcomes_only,
+            seed=seed,
+        )
+
+
+def _cohort(
+    course: Course, targets: Targets | None, learners: int | None, ability: float, weak_on: Sequence[str]
+) -> Cohort | None:
+    if learners is not None:
+        if targets is not None:
+            raise InputError("--targets names real students, so it cannot be used with --learners")
+        return cohort_of(learners, ability, weak_on)
+    if ability or weak_on:
+        raise InputError("--ability and --weak-on shift a synthetic cohort, so they need --learners")
+    if not course.histories:
+        raise InputError(
+            f"{course.name}: submissions.jsonl is empty or missing, so there are no students to simulate;"
+            " --learners N draws synthetic ones"
+        )
+    return None
+
+
+def _task_ids(course: Course, tasks: Sequence[str] | None) -> list[str]:
+    """Those that a student with no history is given."""
+    newcomer = Course(course.name, course.tasks, {"": []})
+    return [task for _, task in choose_targets(newcomer, None, tasks)]

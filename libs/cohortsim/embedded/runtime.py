@@ -1,7 +1,7 @@
 """Hosts the handlers, and holds the output folder for as long as it is open."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, closing, contextmanager
 from contextvars import copy_context
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from cohortsim.course.model import Course, Target
 from cohortsim.digests import digest
-from cohortsim.errors import BudgetSpentError
+from cohortsim.errors import BudgetSpentError, IncompleteRunError
 from cohortsim.evaluation.judges import JUDGE, BehaviorRating, Consistency, consistency
 from cohortsim.events.consumer import Consumer, Progress
 from cohortsim.events.envelope import Scope
@@ -21,13 +21,14 @@ from cohortsim.events.sqlite import SqliteLog
 from cohortsim.models.gateway import Cast
 from cohortsim.report.outputs import Finished, output_folder
 from cohortsim.report.usage import Usage, usage_by_role
+from cohortsim.runs.cohorts import check_concepts, cohort_batches
 from cohortsim.runs.plan import BATCH, in_batches, plan, run_options
 from cohortsim.runs.roster import Roster, seal
 from cohortsim.runs.run import Run, Setbacks
 from cohortsim.settings import Settings
 from cohortsim.telemetry.spans import span
 from cohortsim.v1.course_pb2 import Submission
-from cohortsim.v1.events_pb2 import Attempt, ModelCalled, RunStarted
+from cohortsim.v1.events_pb2 import Attempt, AttemptsRequested, Cohort, CourseFitted, ModelCalled, RunStarted
 from cohortsim.wiring import Pipeline, pipeline
 
 LOG = "log.sqlite"
@@ -81,16 +82,37 @@ class Runtime:
     ) -> Run:
         options = run_options(self.settings, seed, outcomes_only, (task for _, task in targets))
         options.MergeFrom(changes or RunStarted())
-        for language in () if outcomes_only else {roster.task(name).language for name in options.task_ids}:
-            if obstacle := self.wait(self.pipeline.executor.obstacle(language)):
-                options.obstacles[language] = obstacle
         histories = roster.histories()
         attempts = [Attempt(student_id=s, task_id=t, history=histories[s]) for s, t in sorted(targets)]
-        batches = in_batches(
-            attempts, self.settings.batch_size or (BATCH_WITH_MODEL if options.models else BATCH)
-        )
+        return self.start(roster, options, in_batches(attempts, self.batch_size))
+
+    def run_cohort(
+        self, roster: Roster, cohort: Cohort, task_ids: Iterable[str], seed: int, outcomes_only: bool
+    ) -> Run:
+        options = run_options(self.settings, seed, outcomes_only, task_ids)
+        options.cohort.CopyFrom(cohort)
+        batches = cohort_batches(cohort, options.task_ids, self.batch_size)
+        if cohort.weak_on:
+            check_concepts(cohort, {name for task in self.fitted(roster).tasks for name in task.concepts})
+        return self.start(roster, options, batches)
+
+    def fitted(self, roster: Roster) -> CourseFitted:
+        if causes := self.settle(roster.snapshot).failures:
+            raise IncompleteRunError("; ".join(causes))
+        return roster.facts.need(CourseFitted, roster.snapshot)
+
+    @property
+    def batch_size(self) -> int:
+        return self.settings.batch_size or (BATCH_WITH_MODEL if self.settings.cast else BATCH)
+
+    def start(self, roster: Roster, options: RunStarted, batches: Sequence[AttemptsRequested]) -> Run:
+        executed = () if options.outcomes_only else options.task_ids
+        for language in {roster.task(name).language for name in executed}:
+            if obstacle := self.wait(self.pipeline.executor.obstacle(language)):
+                options.obstacles[language] = obstacle
+        attempts = sum(len(batch.attempts) for batch in batches)
         scope = replace(roster.snapshot, run=digest(roster.snapshot.snapshot, options, *batches))
-        with span("run", {"cohortsim.run": scope.run, "cohortsim.attempts": len(attempts)}):
+        with span("run", {"cohortsim.run": scope.run, "cohortsim.attempts": attempts}):
             self.log.append(plan(roster, scope, options, batches))
             return Run(self.pipeline.facts, scope, self.settle(scope))
 

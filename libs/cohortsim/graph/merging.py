@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cohortsim.course.model import plain_name
 from cohortsim.languages.concepts import CONCEPTS
 from cohortsim.models.ports import Embedder
 
@@ -10,7 +11,7 @@ SAME_CONCEPT = 0.85
 
 def merge(names: Iterable[str], embedder: Embedder) -> dict[str, str]:
     """Give each name its concept: a built-in one, an earlier name, or itself. Built-in ones never merge."""
-    spelled = {name: " ".join(name.lower().replace("_", " ").replace("-", " ").split()) for name in names}
+    spelled = {name: plain_name(name) for name in names}
     merged = {name: name for name in CONCEPTS}
     kept = list(CONCEPTS)
     for name in sorted(set(spelled.values()) - merged.keys()):

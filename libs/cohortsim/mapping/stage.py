@@ -16,6 +16,7 @@ from cohortsim.v1.events_pb2 import (
     Event,
     GraphFitted,
     Mapping,
+    Mastery,
     PrototypeBuilt,
     Ranking,
     RunStarted,
@@ -58,7 +59,10 @@ class MappingStage:
         scope = Scope.of(event)
         run = self.facts.need(RunStarted, scope)
         for attempt in requested.attempts:
-            attempt.mapping.CopyFrom(self.mapping(scope, run, attempt))
+            if attempt.history:
+                attempt.mapping.CopyFrom(self.mapping(scope, run, attempt))
+        if synthetic := [attempt for attempt in requested.attempts if not attempt.history]:
+            self._map_synthetic(scope, run, synthetic)
         return [scope.event(TasksMapped(attempts=requested.attempts), event.subject)]
 
     def mapping(self, scope: Scope, run: RunStarted, attempt: Attempt) -> Mapping:
@@ -76,6 +80,16 @@ class MappingStage:
         else:
             ranking = self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks[attempt.task_id].concepts
         return map_prototype(prototype, ranking, run.top_concepts, 1 + run.variant.more_records)
+
+    def _map_synthetic(self, scope: Scope, run: RunStarted, attempts: Sequence[Attempt]) -> None:
+        """A synthetic learner has met every concept, and has no records. Prediction sets the levels."""
+        rankings = self.facts.need(ConceptsRanked, scope.whole_snapshot).tasks
+        mappings = {
+            name: Mapping(concepts=[Mastery(concept=c) for c in rankings[name].concepts[: run.top_concepts]])
+            for name in {attempt.task_id for attempt in attempts}
+        }
+        for attempt in attempts:
+            attempt.mapping.CopyFrom(mappings[attempt.task_id])
 
     def _rank(self, texts: dict[str, str], tasks: Sequence[TaskProfile]) -> dict[str, list[str]]:
         names, concepts = list(texts), self.embedder.embed(list(texts.values()))

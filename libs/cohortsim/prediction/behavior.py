@@ -7,6 +7,9 @@ from cohortsim.models.recollection import Recollection
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import Attempt, Mapping, Prediction
 
+# Below this level, a concept may be named as a weakness.
+SECURE = 0.75
+
 
 class Forecast(Reply):
     role, template, max_tokens = "pred", "predict", 300
@@ -24,7 +27,8 @@ def describe(verdict: str, mapping: Mapping) -> str:
     if verdict == Verdict.CORRECT:
         strongest = " and ".join(state.concept for state in by_level[:-3:-1])
         return f"Solves it, drawing on {strongest}." if strongest else "Solves it."
-    weakest = next((f" The weakest concept here is {state.concept}." for state in by_level if state.bad), "")
+    doubtful = (state.concept for state in by_level if state.bad or state.level < SECURE)
+    weakest = next((f" The weakest concept here is {concept}." for concept in doubtful), "")
     return f"Hands in a program that {CONSEQUENCES[Verdict(verdict)]}.{weakest}"
 
 

@@ -9,7 +9,7 @@ from cohortsim.course.verdicts import FAILURES, Verdict
 from cohortsim.draws import Floats
 from cohortsim.prediction.difficulty import Difficulty, fit_difficulty
 from cohortsim.prediction.episodes import MEASURES, Episodes
-from cohortsim.prediction.learners import SIGNALS, Learners, Model, sigmoid
+from cohortsim.prediction.learners import SIGNALS, Evidence, Model, sigmoid
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import CourseFitted, GraphFitted, PrototypeBuilt, TaskFit
 
@@ -54,7 +54,7 @@ def fit_course(
         task.failures.update(zip(FAILURES, mix, strict=True))
         task.expected.update(zip(MEASURES, difficulty.mean + difficulty.effects[index], strict=True))
 
-    weights = _weights(Learners(Model.of(fit), len(prototypes)), episodes, difficulty)
+    weights = _weights(Evidence(Model.of(fit), len(prototypes)), episodes, difficulty)
     intercept, task_weights, signal_weights = np.split(weights, [1, 1 + len(MEASURES)])
     fit.weights.update(zip(SIGNALS, signal_weights, strict=True))
     for task, easiness in zip(fit.tasks, intercept + difficulty.effects @ task_weights, strict=True):
@@ -62,7 +62,7 @@ def fit_course(
     return fit
 
 
-def _weights(learners: Learners, episodes: Episodes, difficulty: Difficulty) -> Floats:
+def _weights(learners: Evidence, episodes: Episodes, difficulty: Difficulty) -> Floats:
     """A logistic regression in which no first attempt helps to predict itself."""
     features, outcomes = [np.empty((0, len(PRIOR)))], [np.empty(0)]
     for rows, now in episodes.steps():

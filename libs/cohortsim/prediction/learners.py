@@ -49,6 +49,32 @@ class Model:
 
 
 class Learners:
+    """In log-odds: each learner's ability, and what each concept adds on a task that needs it."""
+
+    def __init__(self, model: Model, count: int) -> None:
+        self.model = model
+        self.ability = np.zeros(count)
+        self.strengths = np.zeros((count, len(model.concepts)))
+        self.tilt = np.ones((count, len(FAILURES)))
+
+    def predict(self, who: Indices, task: Indices) -> Floats:
+        """The chance of passing at the first attempt."""
+        # Summed row by row: a matrix product's rounding would depend on the batch.
+        strength = (self.strengths[who] * self.model.needs[task]).sum(axis=1)
+        return sigmoid(self.model.easiness[task] + self.ability[who] + strength)
+
+    def failure_mix(self, who: Indices, task: Indices) -> Floats:
+        """Given a failure, the chance of each kind: the task's own mix, tilted by the learner's."""
+        odds: Floats = self.model.failures[task] * self.tilt[who]
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    def levels(self) -> Floats:
+        """By concept, on the scale of a prototype's mastery."""
+        return sigmoid(1.5 + 0.6 * self.ability[:, None] + 3 * self.strengths)
+
+
+class Evidence:
     """Each state is a running sum of how a learner did, less how the class does on the same tasks."""
 
     def __init__(self, model: Model, count: int) -> None:
@@ -74,14 +100,11 @@ class Learners:
         mastery = -(weakness * self.model.needs[task]).sum(axis=1)
         return np.column_stack([ability, mastery, np.log1p(self._episodes[who]) - 2])
 
-    def predict(self, who: Indices, task: Indices) -> Floats:
-        """The chance of passing at the first attempt."""
-        # Summed row by row: a matrix product's rounding would depend on the batch.
-        return sigmoid(self.model.easiness[task] + (self.signals(who, task) * self.model.weights).sum(axis=1))
-
-    def failure_mix(self, who: Indices, task: Indices) -> Floats:
-        """Given a failure, the chance of each kind: the task's own mix, tilted by the learner's."""
-        tilt = (self._failures[who] + PRIOR_FAILURES) / (self._usual_failures[who] + PRIOR_FAILURES)
-        odds: Floats = self.model.failures[task] * tilt
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+    def learners(self) -> Learners:
+        learners, weights = Learners(self.model, len(self._episodes)), self.model.weights
+        advantage = self._advantage / (self._episodes + PRIOR_EPISODES)
+        experience = np.log1p(self._episodes[:, 0]) - 2
+        learners.ability = (advantage * weights[:-2]).sum(axis=1) + weights[-1] * experience
+        learners.strengths = -weights[-2] * self._extra_slips / (self._met + PRIOR_EPISODES)
+        learners.tilt = (self._failures + PRIOR_FAILURES) / (self._usual_failures + PRIOR_FAILURES)
+        return learners

@@ -14,9 +14,10 @@ from cohortsim.events.facts import Facts
 from cohortsim.models.gateway import Gateway
 from cohortsim.models.recollection import Recollection
 from cohortsim.prediction.behavior import describe, elaborate, forecast
-from cohortsim.prediction.episodes import Episodes
+from cohortsim.prediction.episodes import Episodes, Indices
 from cohortsim.prediction.fit import fit_course
-from cohortsim.prediction.learners import Learners, Model
+from cohortsim.prediction.learners import Evidence, Learners, Model
+from cohortsim.prediction.population import draw
 from cohortsim.v1.events_pb2 import (
     Attempt,
     BehaviorsPredicted,
@@ -24,7 +25,6 @@ from cohortsim.v1.events_pb2 import (
     Event,
     GraphFitted,
     HistorySealed,
-    Prediction,
     PrototypeBuilt,
     RunStarted,
     TasksMapped,
@@ -53,7 +53,9 @@ class PredictionStage:
     async def predict(self, event: Event, mapped: TasksMapped) -> list[Event]:
         scope, attempts = Scope.of(event), mapped.attempts
         run = self.facts.need(RunStarted, scope)
-        if run.preset != "paper":
+        if run.HasField("cohort"):
+            self._sample_cohort(scope, run, attempts)
+        elif run.preset != "paper":
             self.sample(scope, run.seed, attempts)
         if run.variant.without_prediction:
             for attempt in attempts:
@@ -78,19 +80,37 @@ class PredictionStage:
         model = self.facts.derived(Model.of, CourseFitted, scope.whole_snapshot)
         histories, who = np.unique([attempt.history for attempt in attempts], return_inverse=True)
         prototypes = [self.facts.need(PrototypeBuilt, scope.whole_snapshot, str(name)) for name in histories]
-        learners = Learners(model, len(prototypes))
+        evidence = Evidence(model, len(prototypes))
         for _, episodes in Episodes.of(prototypes, model.tasks, model.concepts).steps():
-            learners.update(episodes)
+            evidence.update(episodes)
+        _sample(evidence.learners(), who, seed, attempts)
 
-        task = np.array([model.tasks[attempt.task_id] for attempt in attempts])
-        counters = keys(a.student_id for a in attempts), keys(f"task {a.task_id}" for a in attempts)
-        chances = learners.predict(who, task).round(4)
-        passes = uniform(seed, "pass", *counters) < chances
-        below = (
-            learners.failure_mix(who, task).cumsum(axis=1)[:, :-1]
-            < uniform(seed, "failure", *counters)[:, None]
-        )
-        for attempt, chance, passed, kind in zip(attempts, chances, passes, below.sum(axis=1), strict=True):
-            verdict = Verdict.CORRECT if passed else FAILURES[kind]
-            behavior = describe(verdict, attempt.mapping)
-            attempt.prediction.CopyFrom(Prediction(p_correct=chance, verdict=verdict, behavior=behavior))
+    def _sample_cohort(self, scope: Scope, run: RunStarted, attempts: Sequence[Attempt]) -> None:
+        """A synthetic learner has no prototype, so their mastery of the mapped concepts is set here."""
+        model = self.facts.derived(Model.of, CourseFitted, scope.whole_snapshot)
+        names, who = np.unique([attempt.student_id for attempt in attempts], return_inverse=True)
+        learners = draw(model, run.cohort, run.seed, keys(names))
+        levels, in_words = learners.levels().round(2).tolist(), bool(run.models)
+        for attempt, learner in zip(attempts, who.tolist(), strict=True):
+            for state in attempt.mapping.concepts:
+                state.level = levels[learner][model.concepts[state.concept]]
+                if in_words:
+                    state.summary = f"Right about {state.level:.0%} of the time."
+        _sample(learners, who, run.seed, attempts)
+
+
+def _sample(learners: Learners, who: Indices, seed: int, attempts: Sequence[Attempt]) -> None:
+    """A verdict that an attempt already asks for stands."""
+    task = np.array([learners.model.tasks[attempt.task_id] for attempt in attempts])
+    counters = keys(a.student_id for a in attempts), keys(f"task {a.task_id}" for a in attempts)
+    chances = learners.predict(who, task).round(4)
+    passes = uniform(seed, "pass", *counters) < chances
+    below = (
+        learners.failure_mix(who, task).cumsum(axis=1)[:, :-1] < uniform(seed, "failure", *counters)[:, None]
+    )
+    drawn = zip(attempts, chances.tolist(), passes.tolist(), below.sum(axis=1).tolist(), strict=True)
+    for attempt, chance, passed, kind in drawn:
+        prediction = attempt.prediction
+        prediction.p_correct = chance
+        prediction.verdict = verdict = prediction.verdict or (Verdict.CORRECT if passed else FAILURES[kind])
+        prediction.behavior = describe(verdict, attempt.mapping)

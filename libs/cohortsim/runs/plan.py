@@ -63,7 +63,12 @@ def plan(
 def requests(
     roster: Roster, scope: Scope, options: RunStarted, batches: Sequence[AttemptsRequested]
 ) -> list[Event]:
-    histories = {attempt.student_id: attempt.history for batch in batches for attempt in batch.attempts}
+    histories = {
+        attempt.student_id: attempt.history
+        for batch in batches
+        for attempt in batch.attempts
+        if attempt.history
+    }
     studied = histories if options.models and not options.variant.retrieval else {}
     work = [
         *(scope.event(PrototypeRequested(student_id=s), name, s) for s, name in studied.items()),

@@ -346,7 +346,7 @@ class CourseFitted(_message.Message):
     def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ..., slip_rates: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
-    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant", "max_tokens")
+    __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant", "max_tokens", "cohort")
     class ObstaclesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -374,6 +374,7 @@ class RunStarted(_message.Message):
     PAST_RECORDS_FIELD_NUMBER: _ClassVar[int]
     VARIANT_FIELD_NUMBER: _ClassVar[int]
     MAX_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    COHORT_FIELD_NUMBER: _ClassVar[int]
     seed: int
     outcomes_only: bool
     top_concepts: int
@@ -387,7 +388,18 @@ class RunStarted(_message.Message):
     past_records: int
     variant: Variant
     max_tokens: int
-    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ..., max_tokens: _Optional[int] = ...) -> None: ...
+    cohort: Cohort
+    def __init__(self, seed: _Optional[int] = ..., outcomes_only: _Optional[bool] = ..., top_concepts: _Optional[int] = ..., rounds: _Optional[int] = ..., beam_width: _Optional[int] = ..., threshold: _Optional[float] = ..., task_ids: _Optional[_Iterable[str]] = ..., obstacles: _Optional[_Mapping[str, str]] = ..., preset: _Optional[str] = ..., models: _Optional[_Mapping[str, str]] = ..., past_records: _Optional[int] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ..., max_tokens: _Optional[int] = ..., cohort: _Optional[_Union[Cohort, _Mapping]] = ...) -> None: ...
+
+class Cohort(_message.Message):
+    __slots__ = ("learners", "ability", "weak_on")
+    LEARNERS_FIELD_NUMBER: _ClassVar[int]
+    ABILITY_FIELD_NUMBER: _ClassVar[int]
+    WEAK_ON_FIELD_NUMBER: _ClassVar[int]
+    learners: int
+    ability: float
+    weak_on: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, learners: _Optional[int] = ..., ability: _Optional[float] = ..., weak_on: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RunPlanned(_message.Message):
     __slots__ = ("requests", "sizes")
