@@ -7,9 +7,10 @@ from sklearn.metrics import roc_auc_score
 from cohortsim.course.verdicts import FAILURES
 from cohortsim.draws import keys, uniform
 from cohortsim.judging import metrics
-from cohortsim.prediction.episodes import Episodes
+from cohortsim.prediction.evidence import Evidence
 from cohortsim.prediction.fit import fit_course
-from cohortsim.prediction.learners import Evidence, Model, sigmoid
+from cohortsim.prediction.model import Model
+from cohortsim.prediction.regression import sigmoid
 from cohortsim.report.summary import pass_rate_interval
 from cohortsim.v1.events_pb2 import Concept, GraphFitted, PrototypeBuilt, Record, TaskProfile
 from tests.support import task
@@ -49,10 +50,7 @@ def fitted(prototypes=CLASS, **new_task):
 
 
 def learners(fit, prototypes):
-    state = Evidence(model := Model.of(fit), len(prototypes))
-    for _, episodes in Episodes.of(prototypes, model.tasks, model.concepts).steps():
-        state.update(episodes)
-    return state.learners()
+    return Evidence(Model.of(fit), prototypes).learners()
 
 
 def chance(fit, prototype, task_number=15):

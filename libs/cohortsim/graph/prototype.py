@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 
 from cohortsim.course.model import later_fixes
 from cohortsim.course.verdicts import Verdict
@@ -19,7 +20,7 @@ def records(
     history: Sequence[Submission], tasks: Mapping[str, Task], profiles: Mapping[str, TaskProfile]
 ) -> list[Record]:
     built = []
-    for submission, fix in zip(history, later_fixes(history), strict=True):
+    for submission, fix, seconds in zip(history, later_fixes(history), _gaps(history), strict=True):
         language, task = tasks[submission.task_id].language, profiles[submission.task_id]
         failed = submission.verdict != Verdict.CORRECT
         blamed = blame(language, submission, fix) if failed else []
@@ -33,6 +34,7 @@ def records(
                 good=good,
                 bad=bad,
                 unexplained=failed and not blamed,
+                seconds=seconds,
             )
         )
     return built
@@ -53,6 +55,11 @@ def prototype(student_id: str, evidence: Sequence[Record], edges: Iterable[Edge]
         mastery=[_mastery(concept, libraries[concept]) for concept in sorted(libraries)],
         edges=[edge for edge in edges if edge.source in libraries and edge.target in libraries],
     )
+
+
+def _gaps(history: Sequence[Submission]) -> list[float]:
+    times = [datetime.fromisoformat(row.timestamp).timestamp() if row.timestamp else None for row in history]
+    return [now - last if now and last else 0.0 for last, now in zip([None, *times], times, strict=False)]
 
 
 def _mastery(concept: str, library: Sequence[tuple[bool, float]]) -> Mastery:

@@ -1,24 +1,17 @@
 """The graph stage's handlers."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from cohortsim.concurrency import together
-from cohortsim.course.model import Course, accepted_programs
 from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.graph.edges import settle
-from cohortsim.graph.extraction import Link, extract, links
-from cohortsim.graph.merging import merge
-from cohortsim.graph.profiles import profile
-from cohortsim.graph.prototype import prototype, records
+from cohortsim.graph.fit import fit_graph, with_habits
+from cohortsim.graph.prototype import records
 from cohortsim.graph.studies import HybridStudy, PaperStudy
-from cohortsim.languages.concepts import CONCEPTS
 from cohortsim.models.gateway import Gateway
 from cohortsim.models.ports import Embedder
 from cohortsim.v1.events_pb2 import (
-    Concept,
     Event,
     GraphFitted,
     HistoryExtended,
@@ -26,7 +19,6 @@ from cohortsim.v1.events_pb2 import (
     PrototypeBuilt,
     PrototypeRequested,
     RunStarted,
-    TaskProfile,
     TasksDescribed,
 )
 
@@ -47,30 +39,8 @@ class GraphStage:
 
     async def fit(self, event: Event, sealed: HistorySealed) -> list[Event]:
         scope = Scope.of(event)
-        course = self.facts.course(scope)
-        profiles = self._profiles(course)
-        evidence = {s: records(history, course.tasks, profiles) for s, history in course.histories.items()}
-        votes: Counter[Link] = Counter()
-        for student, history in course.histories.items():
-            for submission, record in zip(history, evidence[student], strict=True):
-                seen = extract(course.tasks[submission.task_id].language, submission.code).links
-                votes.update(set(links([*record.good, *record.bad], seen)))
-        authored = sorted({name for task in profiles.values() for name in task.stated} - CONCEPTS.keys())
-        graph = GraphFitted(
-            concepts=[
-                *(
-                    Concept(name=name, description=c.description, level=c.level)
-                    for name, c in CONCEPTS.items()
-                ),
-                *(Concept(name=name, level="algorithm") for name in authored),
-            ],
-            edges=settle(votes),
-            tasks=profiles.values(),
-        )
-        prototypes = (
-            scope.event(prototype(s, evidence[s], graph.edges), sealed.histories[s]) for s in evidence
-        )
-        return [*prototypes, scope.event(graph)]
+        graph, prototypes = fit_graph(self.facts.course(scope), self.embedder)
+        return [*(scope.event(p, sealed.histories[p.student_id]) for p in prototypes), scope.event(graph)]
 
     async def update(self, event: Event, extended: HistoryExtended) -> list[Event]:
         """Rebuild one prototype against the class's frozen graph."""
@@ -78,7 +48,7 @@ class GraphStage:
         graph = self.facts.need(GraphFitted, scope)
         history = self.facts.history(scope, extended.history)
         evidence = records(history, self.facts.tasks(scope), {task.task_id: task for task in graph.tasks})
-        return [scope.event(prototype(extended.student_id, evidence, graph.edges), extended.history)]
+        return [scope.event(with_habits(extended.student_id, history, evidence, graph), extended.history)]
 
     async def describe(self, event: Event, run: RunStarted) -> list[Event]:
         if not run.models or run.variant.retrieval:
@@ -103,8 +73,3 @@ class GraphStage:
         return kind(
             cast, self.embedder, tasks, profiles, run.past_records, not run.variant.without_global_states
         )
-
-    def _profiles(self, course: Course) -> dict[str, TaskProfile]:
-        aliases = merge((name for task in course.tasks.values() for name in task.concepts), self.embedder)
-        accepted = accepted_programs(course)
-        return {name: profile(task, accepted[name], aliases) for name, task in course.tasks.items()}

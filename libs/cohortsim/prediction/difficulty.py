@@ -1,69 +1,51 @@
-"""How hard each task is: students and tasks are fitted together, and like tasks share their evidence."""
+"""How hard each task is and how able each student, fitted together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 
 from cohortsim.draws import Floats
-from cohortsim.prediction.episodes import Episodes
-from cohortsim.v1.events_pb2 import TaskProfile
+from cohortsim.prediction.episodes import Episodes, totals
+from cohortsim.prediction.likeness import Likeness
+from cohortsim.prediction.regression import Pool
 
-# Prior variances, as shares of one episode's own.
-STUDENT, TASK, GROUP, SIZE, CONCEPT = 1 / 3, 1 / 3, 1 / 30, 1 / 200, 1 / 1000
-# What a solution one standard deviation longer, or more branched, costs before there is any evidence.
-SIZE_SLOPE = -0.03
-SWEEPS = 30
+# Prior variances, as shares of one episode's own: of a task, a student, and what their habits say of them.
+TASK, STUDENT, HABITS = 0.15, 0.1, 0.1
+SWEEPS = 20
 # They stand in for a history that is empty or all alike.
-TYPICAL_EPISODES = ((1.0, 0.0, 1.0, 1.0), (0.0, -1.0, 0.6, 0.8))
+TYPICAL_EPISODES = ((1.0, 1.0), (0.0, 0.1))
 
 
 @dataclass(frozen=True)
 class Difficulty:
-    """By measure. `effects` and `variance` are by task; `held_out` is by episode."""
+    """Each has a column for each measure."""
 
     mean: Floats
+    # By task.
     effects: Floats
     variance: Floats
-    # The effect of each episode's task, as it would have been fitted without that episode.
+    # By habit.
+    habit_effects: Floats
+    # By episode: the effects of its task, then of its student, as they would be fitted without it.
     held_out: Floats
 
 
-def fit_difficulty(
-    episodes: Episodes, profiles: Sequence[TaskProfile], groups: Sequence[str], needs: Floats
-) -> Difficulty:
-    observed = np.vstack([episodes.measures, TYPICAL_EPISODES])
-    mean, spread = observed.mean(axis=0), observed.std(axis=0)
-    size = _standard_sizes(profiles)
-    prior = SIZE_SLOPE * size.sum(axis=1, keepdims=True) * spread
-    same_group = np.equal.outer(groups, groups)
-    likeness = (
-        TASK * np.eye(len(groups)) + GROUP * same_group + SIZE * size @ size.T + CONCEPT * needs @ needs.T
-    )
-    attempts = np.bincount(episodes.task, minlength=len(groups))
-    covariance = np.linalg.inv(np.linalg.inv(likeness) + np.diag(attempts))
-
-    effects, surplus = prior, episodes.measures - mean
-    history_lengths = np.bincount(episodes.learner)[:, None]
+def fit_difficulty(episodes: Episodes, measures: Floats, tasks: Likeness, habits: Floats) -> Difficulty:
+    observed, count = np.vstack([measures, TYPICAL_EPISODES]), len(tasks.prior)
+    mean, prior = observed.mean(axis=0), tasks.prior[:, None] * observed.std(axis=0)
+    by_task = Pool(tasks.features, np.bincount(episodes.task, minlength=count), TASK)
+    by_student = Pool(sqrt(HABITS) * habits, episodes.counts, STUDENT)
+    surplus = measures - mean - prior[episodes.task]
+    abilities = np.zeros((episodes.learners, len(mean)))
     for _ in range(SWEEPS):
-        abilities = np.zeros((len(history_lengths), len(mean)))
-        np.add.at(abilities, episodes.learner, surplus - effects[episodes.task])
-        explained = surplus - (abilities / (history_lengths + 1 / STUDENT))[episodes.learner]
-        totals = np.zeros_like(prior)
-        np.add.at(totals, episodes.task, explained - prior[episodes.task])
-        effects = prior + covariance @ totals
-
-    leverage = np.diag(covariance)[episodes.task, None]
-    held_out = effects[episodes.task] - leverage / (1 - leverage) * (explained - effects[episodes.task])
-    return Difficulty(mean, effects, np.diag(covariance), held_out)
-
-
-def _standard_sizes(profiles: Sequence[TaskProfile]) -> Floats:
-    sizes = np.log1p([[task.tokens, task.decisions] for task in profiles])
-    known = sizes[:, 0] > 0
-    if not known.any():
-        return sizes
-    # The floor keeps a course of like-sized tasks from making much of small differences.
-    return np.where(
-        known[:, None], (sizes - sizes[known].mean(axis=0)) / np.maximum(sizes[known].std(axis=0), 0.3), 0
+        of_task = surplus - abilities[episodes.learner]
+        effects = by_task.effects(totals(episodes.task, of_task, count))
+        of_student = surplus - effects[episodes.task]
+        abilities = by_student.effects(episodes.total(of_student))
+    held_out = (
+        prior[episodes.task] + by_task.held_out(effects, episodes.task, of_task),
+        by_student.held_out(abilities, episodes.learner, of_student),
     )
+    habit_effects = sqrt(HABITS) * by_student.weights(episodes.total(of_student))
+    return Difficulty(mean, prior + effects, by_task.variance[:, 0], habit_effects, np.hstack(held_out))

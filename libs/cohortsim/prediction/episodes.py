@@ -1,13 +1,14 @@
 """Histories as arrays. An episode is all of one student's submissions on one task."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import log1p
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from cohortsim.course.verdicts import FAILURES, Verdict
 from cohortsim.draws import Floats
@@ -16,68 +17,75 @@ from cohortsim.v1.events_pb2 import PrototypeBuilt, Record
 Indices = NDArray[np.intp]
 
 # How an episode went. Higher is better in each.
-MEASURES = ("passed_first", "few_retries", "solved", "ended_compiling")
+MEASURES = ("passed_first", "progress")
+# What `progress` adds to a first pass: for retries, solving it at last, code that compiles, and resubmitting.
+RETRIES, SOLVED, COMPILES, RESUBMITTED = -0.5, 0.6, 0.4, -0.2
 
 
 @dataclass(frozen=True)
 class Episodes:
     """Sorted by learner, then by step: the episode's place in that learner's history."""
 
+    learners: int
     learner: Indices
     step: Indices
     task: Indices
     measures: Floats
     # The first attempt's kind of failure, one-hot.
     failure: Floats
-    # By concept: the weight of all its evidence, and of the Bad part.
-    met: Floats
-    slipped: Floats
 
     @classmethod
-    def of(
-        cls, prototypes: Sequence[PrototypeBuilt], tasks: Mapping[str, int], concepts: Mapping[str, int]
-    ) -> Self:
-        found = [
-            (learner, step, records)
+    def of(cls, prototypes: Sequence[PrototypeBuilt], tasks: Mapping[str, int]) -> Self:
+        rows = [
+            (learner, step, tasks[records[0].task_id], *_outcome([record.verdict for record in records]))
             for learner, prototype in enumerate(prototypes)
-            for step, records in enumerate(_by_task(prototype.records))
+            for step, records in enumerate(by_task(prototype.records))
         ]
-        met, slipped = np.zeros((2, len(found), len(concepts)))
-        for row, (_, _, records) in enumerate(found):
-            for attempt, record in enumerate(records, 1):
-                met[row, [concepts[name] for name in (*record.good, *record.bad)]] += 1 / attempt
-                slipped[row, [concepts[name] for name in record.bad]] += 1 / attempt
-        places = np.array([(who, step, tasks[r[0].task_id]) for who, step, r in found], np.intp).reshape(
-            -1, 3
-        )
-        measures = np.array([_measures(records) for *_, records in found]).reshape(-1, len(MEASURES))
-        failure = np.array([[r[0].verdict == kind for kind in FAILURES] for *_, r in found], float)
-        return cls(
-            places[:, 0],
-            places[:, 1],
-            places[:, 2],
-            measures,
-            failure.reshape(-1, len(FAILURES)),
-            met,
-            slipped,
-        )
+        table = np.array(rows, float).reshape(-1, 4 + len(MEASURES))
+        learner, step, task, kind = table[:, :4].astype(np.intp).T
+        failure = np.equal.outer(kind, np.arange(len(FAILURES))).astype(float)
+        return cls(len(prototypes), learner, step, task, table[:, 4:], failure)
 
-    def steps(self) -> Iterator[tuple[Indices, Self]]:
-        """Everyone's first episode, then everyone's second, and so on, with their rows."""
-        for step in range(self.step.max(initial=-1) + 1):
-            rows = np.flatnonzero(self.step == step)
-            yield rows, type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+    @property
+    def counts(self) -> Indices:
+        return np.bincount(self.learner, minlength=self.learners)
+
+    def total(self, values: Floats) -> Floats:
+        """From a row for each episode to one for each learner."""
+        return totals(self.learner, values, self.learners)
 
 
-def _by_task(records: Sequence[Record]) -> list[list[Record]]:
+def totals(groups: Indices, values: Floats, count: int) -> Floats:
+    members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))), (count, len(groups)))
+    return np.asarray(members @ values)
+
+
+def slips(prototypes: Sequence[PrototypeBuilt], concepts: Mapping[str, int]) -> tuple[Floats, Floats]:
+    """By episode and concept: the weight of all its evidence, and of the Bad part."""
+    episodes = [records for prototype in prototypes for records in by_task(prototype.records)]
+    met, slipped = np.zeros((2, len(episodes), len(concepts)))
+    for row, records in enumerate(episodes):
+        for attempt, record in enumerate(records, 1):
+            met[row, [concepts[name] for name in (*record.good, *record.bad)]] += 1 / attempt
+            slipped[row, [concepts[name] for name in record.bad]] += 1 / attempt
+    return met, slipped
+
+
+def by_task(records: Sequence[Record]) -> list[list[Record]]:
     grouped: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         grouped[record.task_id].append(record)
     return list(grouped.values())
 
 
-def _measures(records: Sequence[Record]) -> tuple[float, ...]:
-    verdicts = [record.verdict for record in records]
+def _outcome(verdicts: Sequence[str]) -> tuple[float, ...]:
     solved = Verdict.CORRECT in verdicts
     failures = verdicts.index(Verdict.CORRECT) if solved else len(verdicts)
-    return float(failures == 0), -log1p(failures), float(solved), float(verdicts[-1] != Verdict.COMPILE_ERROR)
+    progress = (
+        (failures == 0)
+        + RETRIES * log1p(failures)
+        + SOLVED * solved
+        + COMPILES * (verdicts[-1] != Verdict.COMPILE_ERROR)
+        + RESUBMITTED * (len(verdicts) > failures + 1)
+    )
+    return FAILURES.index(Verdict(verdicts[0])) if failures else -1, failures == 0, progress / 2

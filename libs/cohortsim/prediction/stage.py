@@ -14,9 +14,11 @@ from cohortsim.events.facts import Facts
 from cohortsim.models.gateway import Gateway
 from cohortsim.models.recollection import Recollection
 from cohortsim.prediction.behavior import describe, elaborate, forecast
-from cohortsim.prediction.episodes import Episodes, Indices
+from cohortsim.prediction.episodes import Indices
+from cohortsim.prediction.evidence import Evidence
 from cohortsim.prediction.fit import fit_course
-from cohortsim.prediction.learners import Evidence, Learners, Model
+from cohortsim.prediction.learners import Learners
+from cohortsim.prediction.model import Model
 from cohortsim.prediction.population import draw
 from cohortsim.v1.events_pb2 import (
     Attempt,
@@ -80,10 +82,7 @@ class PredictionStage:
         model = self.facts.derived(Model.of, CourseFitted, scope.whole_snapshot)
         histories, who = np.unique([attempt.history for attempt in attempts], return_inverse=True)
         prototypes = [self.facts.need(PrototypeBuilt, scope.whole_snapshot, str(name)) for name in histories]
-        evidence = Evidence(model, len(prototypes))
-        for _, episodes in Episodes.of(prototypes, model.tasks, model.concepts).steps():
-            evidence.update(episodes)
-        _sample(evidence.learners(), who, seed, attempts)
+        _sample(Evidence(model, prototypes).learners(), who, seed, attempts)
 
     def _sample_cohort(self, scope: Scope, run: RunStarted, attempts: Sequence[Attempt]) -> None:
         """A synthetic learner has no prototype, so their mastery of the mapped concepts is set here."""
@@ -105,10 +104,8 @@ def _sample(learners: Learners, who: Indices, seed: int, attempts: Sequence[Atte
     counters = keys(a.student_id for a in attempts), keys(f"task {a.task_id}" for a in attempts)
     chances = learners.predict(who, task).round(4)
     passes = uniform(seed, "pass", *counters) < chances
-    below = (
-        learners.failure_mix(who, task).cumsum(axis=1)[:, :-1] < uniform(seed, "failure", *counters)[:, None]
-    )
-    drawn = zip(attempts, chances.tolist(), passes.tolist(), below.sum(axis=1).tolist(), strict=True)
+    kinds = learners.failure_kind(who, task, uniform(seed, "failure", *counters))
+    drawn = zip(attempts, chances.tolist(), passes.tolist(), kinds.tolist(), strict=True)
     for attempt, chance, passed, kind in drawn:
         prediction = attempt.prediction
         prediction.p_correct = chance

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from cohortsim.course.verdicts import Verdict, fulfils
-from cohortsim.prediction.learners import sigmoid
+from cohortsim.prediction.regression import sigmoid
 from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
 from cohortsim.runs.run import Run
 from cohortsim.v1.events_pb2 import CourseFitted, RunStarted, TaskFit, TasksChecked

@@ -205,20 +205,22 @@ class Edge(_message.Message):
     def __init__(self, source: _Optional[str] = ..., relation: _Optional[str] = ..., target: _Optional[str] = ..., votes: _Optional[int] = ..., votes_against: _Optional[int] = ...) -> None: ...
 
 class TaskProfile(_message.Message):
-    __slots__ = ("task_id", "description", "concepts", "stated", "tokens", "decisions")
+    __slots__ = ("task_id", "description", "concepts", "stated", "tokens", "decisions", "meaning")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     STATED_FIELD_NUMBER: _ClassVar[int]
     TOKENS_FIELD_NUMBER: _ClassVar[int]
     DECISIONS_FIELD_NUMBER: _ClassVar[int]
+    MEANING_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     description: str
     concepts: _containers.RepeatedScalarFieldContainer[str]
     stated: _containers.RepeatedScalarFieldContainer[str]
     tokens: int
     decisions: int
-    def __init__(self, task_id: _Optional[str] = ..., description: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., stated: _Optional[_Iterable[str]] = ..., tokens: _Optional[int] = ..., decisions: _Optional[int] = ...) -> None: ...
+    meaning: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, task_id: _Optional[str] = ..., description: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., stated: _Optional[_Iterable[str]] = ..., tokens: _Optional[int] = ..., decisions: _Optional[int] = ..., meaning: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class GraphFitted(_message.Message):
     __slots__ = ("concepts", "edges", "tasks")
@@ -231,18 +233,20 @@ class GraphFitted(_message.Message):
     def __init__(self, concepts: _Optional[_Iterable[_Union[Concept, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., tasks: _Optional[_Iterable[_Union[TaskProfile, _Mapping]]] = ...) -> None: ...
 
 class Record(_message.Message):
-    __slots__ = ("task_id", "verdict", "good", "bad", "unexplained")
+    __slots__ = ("task_id", "verdict", "good", "bad", "unexplained", "seconds")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     GOOD_FIELD_NUMBER: _ClassVar[int]
     BAD_FIELD_NUMBER: _ClassVar[int]
     UNEXPLAINED_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     verdict: str
     good: _containers.RepeatedScalarFieldContainer[str]
     bad: _containers.RepeatedScalarFieldContainer[str]
     unexplained: bool
-    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., good: _Optional[_Iterable[str]] = ..., bad: _Optional[_Iterable[str]] = ..., unexplained: _Optional[bool] = ...) -> None: ...
+    seconds: float
+    def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., good: _Optional[_Iterable[str]] = ..., bad: _Optional[_Iterable[str]] = ..., unexplained: _Optional[bool] = ..., seconds: _Optional[float] = ...) -> None: ...
 
 class Mastery(_message.Message):
     __slots__ = ("concept", "good", "bad", "level", "summary")
@@ -259,16 +263,18 @@ class Mastery(_message.Message):
     def __init__(self, concept: _Optional[str] = ..., good: _Optional[int] = ..., bad: _Optional[int] = ..., level: _Optional[float] = ..., summary: _Optional[str] = ...) -> None: ...
 
 class PrototypeBuilt(_message.Message):
-    __slots__ = ("student_id", "records", "mastery", "edges")
+    __slots__ = ("student_id", "records", "mastery", "edges", "habits")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     RECORDS_FIELD_NUMBER: _ClassVar[int]
     MASTERY_FIELD_NUMBER: _ClassVar[int]
     EDGES_FIELD_NUMBER: _ClassVar[int]
+    HABITS_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     records: _containers.RepeatedCompositeFieldContainer[Record]
     mastery: _containers.RepeatedCompositeFieldContainer[Mastery]
     edges: _containers.RepeatedCompositeFieldContainer[Edge]
-    def __init__(self, student_id: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., mastery: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ...) -> None: ...
+    habits: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, student_id: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., mastery: _Optional[_Iterable[_Union[Mastery, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., habits: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Ranking(_message.Message):
     __slots__ = ("concepts",)
@@ -290,7 +296,7 @@ class ConceptsRanked(_message.Message):
     def __init__(self, tasks: _Optional[_Mapping[str, Ranking]] = ...) -> None: ...
 
 class TaskFit(_message.Message):
-    __slots__ = ("task_id", "easiness", "error", "first_attempts", "failures", "expected", "concepts")
+    __slots__ = ("task_id", "easiness", "error", "first_attempts", "failures", "expected", "concepts", "topics", "guess", "retry_easiness", "preparation", "prerequisites", "builds_on")
     class FailuresEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -312,6 +318,12 @@ class TaskFit(_message.Message):
     FAILURES_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    TOPICS_FIELD_NUMBER: _ClassVar[int]
+    GUESS_FIELD_NUMBER: _ClassVar[int]
+    RETRY_EASINESS_FIELD_NUMBER: _ClassVar[int]
+    PREPARATION_FIELD_NUMBER: _ClassVar[int]
+    PREREQUISITES_FIELD_NUMBER: _ClassVar[int]
+    BUILDS_ON_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     easiness: float
     error: float
@@ -319,10 +331,24 @@ class TaskFit(_message.Message):
     failures: _containers.ScalarMap[str, float]
     expected: _containers.ScalarMap[str, float]
     concepts: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, task_id: _Optional[str] = ..., easiness: _Optional[float] = ..., error: _Optional[float] = ..., first_attempts: _Optional[int] = ..., failures: _Optional[_Mapping[str, float]] = ..., expected: _Optional[_Mapping[str, float]] = ..., concepts: _Optional[_Iterable[str]] = ...) -> None: ...
+    topics: _containers.RepeatedScalarFieldContainer[float]
+    guess: float
+    retry_easiness: float
+    preparation: float
+    prerequisites: _containers.RepeatedScalarFieldContainer[str]
+    builds_on: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., easiness: _Optional[float] = ..., error: _Optional[float] = ..., first_attempts: _Optional[int] = ..., failures: _Optional[_Mapping[str, float]] = ..., expected: _Optional[_Mapping[str, float]] = ..., concepts: _Optional[_Iterable[str]] = ..., topics: _Optional[_Iterable[float]] = ..., guess: _Optional[float] = ..., retry_easiness: _Optional[float] = ..., preparation: _Optional[float] = ..., prerequisites: _Optional[_Iterable[str]] = ..., builds_on: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Rate(_message.Message):
+    __slots__ = ("value", "fitted")
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    FITTED_FIELD_NUMBER: _ClassVar[int]
+    value: float
+    fitted: bool
+    def __init__(self, value: _Optional[float] = ..., fitted: _Optional[bool] = ...) -> None: ...
 
 class CourseFitted(_message.Message):
-    __slots__ = ("tasks", "weights", "slip_rates")
+    __slots__ = ("tasks", "weights", "slip_rates", "habits", "habit_effects", "rates", "order")
     class WeightsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -337,13 +363,28 @@ class CourseFitted(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class RatesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Rate
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Rate, _Mapping]] = ...) -> None: ...
     TASKS_FIELD_NUMBER: _ClassVar[int]
     WEIGHTS_FIELD_NUMBER: _ClassVar[int]
     SLIP_RATES_FIELD_NUMBER: _ClassVar[int]
+    HABITS_FIELD_NUMBER: _ClassVar[int]
+    HABIT_EFFECTS_FIELD_NUMBER: _ClassVar[int]
+    RATES_FIELD_NUMBER: _ClassVar[int]
+    ORDER_FIELD_NUMBER: _ClassVar[int]
     tasks: _containers.RepeatedCompositeFieldContainer[TaskFit]
     weights: _containers.ScalarMap[str, float]
     slip_rates: _containers.ScalarMap[str, float]
-    def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ..., slip_rates: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    habits: _containers.RepeatedScalarFieldContainer[float]
+    habit_effects: _containers.RepeatedScalarFieldContainer[float]
+    rates: _containers.MessageMap[str, Rate]
+    order: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[TaskFit, _Mapping]]] = ..., weights: _Optional[_Mapping[str, float]] = ..., slip_rates: _Optional[_Mapping[str, float]] = ..., habits: _Optional[_Iterable[float]] = ..., habit_effects: _Optional[_Iterable[float]] = ..., rates: _Optional[_Mapping[str, Rate]] = ..., order: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RunStarted(_message.Message):
     __slots__ = ("seed", "outcomes_only", "top_concepts", "rounds", "beam_width", "threshold", "task_ids", "obstacles", "preset", "models", "past_records", "variant", "max_tokens", "cohort")
