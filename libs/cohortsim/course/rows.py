@@ -5,11 +5,12 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from dateutil import parser as dates
 from google.protobuf.json_format import MessageToDict
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -20,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 
+from cohortsim.course.dates import moment
 from cohortsim.course.files import explain
 from cohortsim.course.verdicts import Verdict
 from cohortsim.errors import InputError
@@ -33,26 +35,32 @@ def keyword(text: Any) -> Any:
     return re.sub(r"[\s-]+", "_", text.strip().lower()) if isinstance(text, str) else text
 
 
-def _language(text: Any) -> Any:
-    return "cpp" if keyword(text) == "c++" else keyword(text)
+def language_name(text: Any) -> Any:
+    """Without its version: 'Python 3.11' is python, and 'C++17' is cpp."""
+    return re.sub(r"[\d._]+$", "", keyword(text)).replace("c++", "cpp") if isinstance(text, str) else text
 
 
 def _moment(value: Any) -> Any:
-    if not isinstance(value, str) or re.fullmatch(r"\d{9,}(\.\d+)?", value):
-        return value
-    year_first = re.match(r"\s*\d{4}", value)
-    try:
-        readings = {
-            dates.parse(value, dayfirst=day_first and not year_first, default=default)
-            for day_first, default in ((False, datetime(2000, 1, 1)), (True, datetime(2004, 3, 2)))
-        }
-    except (ValueError, OverflowError):
-        raise ValueError(f"{value[:40]!r} is not a date; write it as 2024-03-01T14:30:00") from None
-    if len(readings) > 1:
-        raise ValueError(f"{value[:40]!r} could be more than one date; write it as 2024-03-01T14:30:00")
-    return readings.pop()
+    return moment(value) if isinstance(value, str) else value
 
 
+def is_test_file(name: str) -> bool:
+    return bool(re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", PurePosixPath(name).name))
+
+
+def _file_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .+-]{0,99}(/\w[\w .+-]{0,99}){0,7}", name):
+        raise ValueError("a file needs a plain name inside the task's folder, such as tests/test_sum.py")
+    return name
+
+
+def _interpreter(name: str) -> str:
+    if not re.fullmatch(r"((/[^\0]*)?/)?(python|pypy)[\d.]*t?|", name):
+        raise ValueError("give a name such as python3.12, or the whole path of one")
+    return name
+
+
+FileName = Annotated[str, AfterValidator(_file_name)]
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Program = Annotated[str, StringConstraints(max_length=MAX_PROGRAM_CHARACTERS)]
 Flags = Annotated[list[str], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
@@ -94,7 +102,7 @@ class TestRow(Row):
 
 class TaskRow(Row):
     task_id: Id
-    language: Annotated[Literal["python", "c", "cpp", "java"], BeforeValidator(_language)]
+    language: Annotated[Literal["python", "c", "cpp", "java"], BeforeValidator(language_name)]
     statement: str
     title: str = ""
     group: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
@@ -107,6 +115,25 @@ class TaskRow(Row):
     difficulty: float | None = Field(None, ge=0, le=1)
     concepts: list[Id] = Field([], max_length=15)
     prerequisites: list[Id] = Field([], max_length=100)
+    files: dict[FileName, str] = Field({}, max_length=200)
+    test_files: Annotated[list[FileName], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = []
+    test_runner: Annotated[Literal["", "pytest", "unittest"], BeforeValidator(keyword)] = ""
+    solution_file: FileName | Literal[""] = ""
+    interpreter: Annotated[str, AfterValidator(_interpreter)] = ""
+
+    @model_validator(mode="after")
+    def _files_fit(self) -> Self:
+        self.test_files = self.test_files or sorted(filter(is_test_file, self.files))
+        if absent := set(self.test_files) - self.files.keys():
+            raise ValueError(f"the test file {min(absent)!r} is not in `files`")
+        if self.test_files and self.tests:
+            raise ValueError("a task is graded by `tests` or by test files, not by both")
+        if self.language != "python" and (self.test_files or self.solution_file or self.interpreter):
+            raise ValueError("only a Python task can have test files, a `solution_file` or an `interpreter`")
+        names = [*self.files, self.solution_file]
+        if clash := next((name for name in names if any(n.startswith(f"{name}/") for n in names)), None):
+            raise ValueError(f"{clash!r} is the name of both a file and a folder")
+        return self
 
     @field_validator("tests")
     @classmethod
@@ -133,8 +160,8 @@ class SubmissionRow(Row):
 
     @field_validator("timestamp")
     @classmethod
-    def _in_utc(cls, moment: datetime) -> datetime:
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    def _in_utc(cls, time: datetime) -> datetime:
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
     def message(self) -> Submission:
         return Submission(**self.model_dump(mode="json", exclude={"order"}))

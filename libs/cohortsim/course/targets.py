@@ -1,15 +1,14 @@
 """Chooses who attempts what."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cohortsim.course.files import lines
 from cohortsim.course.model import Course, Target
-from cohortsim.course.rows import keyword
+from cohortsim.course.tables import STUDENT, TASK, Layout
 from cohortsim.errors import InputError
 
 Targets = str | Path | Iterable[tuple[str, str]]
+TARGETS = Layout({"student_id": STUDENT, "task_id": TASK}, required=Target._fields)
 
 
 def choose_targets(course: Course, targets: Targets | None, tasks: Sequence[str] | None) -> list[Target]:
@@ -52,28 +51,10 @@ def _checked(course: Course, placed: Iterable[tuple[str, Target]]) -> list[Targe
 
 
 def _read_targets(path: Path) -> Iterator[tuple[str, Target]]:
-    text = list(lines(path))
-    try:
-        start, delimiter, header = _find_header(path, text)
-        table = csv.reader(text[start:], delimiter=delimiter, skipinitialspace=True)
-        rows = [(f"{path}:{start + table.line_num}", row) for row in table if "".join(row).strip()]
-    except csv.Error as error:
-        raise InputError(f"{path}: {error}") from None
-    if not rows:
-        raise InputError(f"{path}:{start}: no targets below the header")
-    for place, row in rows:
-        cells = dict(zip(header, map(str.strip, row), strict=False))
+    if not (lines := list(TARGETS.read(path))):
+        raise InputError(f"{path}: no targets below the header")
+    for line in lines:
         for column in Target._fields:
-            if not cells.get(column):
-                raise InputError(f"{place}: missing `{column}`")
-        yield place, Target(cells["student_id"], cells["task_id"])
-
-
-def _find_header(path: Path, text: Sequence[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(text, 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = [keyword(cell) for cell in cells]
-            if all(header.count(column) == 1 for column in Target._fields):
-                return number, delimiter, header
-    raise InputError(f"{path}:1: no header with one `student_id` and one `task_id` column")
+            if not line.text(column):
+                raise InputError(f"{line.place}: missing `{column}`")
+        yield line.place, Target(*map(line.text, Target._fields))

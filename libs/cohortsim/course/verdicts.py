@@ -13,6 +13,15 @@ class Verdict(StrEnum):
 
 
 FAILURES = tuple(verdict for verdict in Verdict if verdict != Verdict.CORRECT)
+# With mixed failures, the worst decides.
+WORST_FIRST = (
+    Verdict.COMPILE_ERROR,
+    Verdict.LIMIT_EXCEEDED,
+    Verdict.RUNTIME_ERROR,
+    Verdict.WRONG_ANSWER,
+    Verdict.INCORRECT,
+    Verdict.CORRECT,
+)
 CONSEQUENCES = {
     Verdict.WRONG_ANSWER: "gives a wrong answer",
     Verdict.COMPILE_ERROR: "does not compile",

@@ -1,1 +1,1 @@
-"""Turns other people's formats into a course. Each format is one module, listed in `convert.FORMATS`."""
+"""Turns other people's formats into a course. Each format is one module, listed in `formats.FORMATS`."""

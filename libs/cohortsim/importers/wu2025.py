@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from cohortsim.course.files import explain, lines
 from cohortsim.course.rows import Row
 from cohortsim.errors import InputError
-from cohortsim.importers.harvest import Harvest
+from cohortsim.importers.harvest import Harvest, Hints
 
 LANGUAGES = {"java": "java", "c++": "cpp"}
 
@@ -19,12 +19,11 @@ class Record(Row):
     error_desc: str
 
 
-def recognises(path: Path) -> bool:
+def recognises(path: Path, _: Hints) -> bool:
     return bool(_students(path))
 
 
-def read(path: Path) -> Harvest:
-    harvest = Harvest()
+def read(path: Path, harvest: Harvest) -> None:
     for folder in _students(path):
         language = LANGUAGES.get(folder.name.partition("_")[0].lower(), "python")
         files = (folder / "train.json", folder / "test.json")
@@ -41,7 +40,6 @@ def read(path: Path) -> Harvest:
                 order=order,
                 held_out=file.stem == "test",
             )
-    return harvest
 
 
 def _students(path: Path) -> list[Path]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from cohortsim.course.verdicts import Verdict
+from cohortsim.course.verdicts import WORST_FIRST, Verdict
 from cohortsim.judging.sandbox.jobs import Ending, Report, Run
 from cohortsim.v1.course_pb2 import Task, Test
 from cohortsim.v1.events_pb2 import ProgramExecuted
@@ -16,7 +16,6 @@ COMPARED: dict[str, Callable[[str], object]] = {
     "lines": lambda output: [line.rstrip() for line in output.rstrip().splitlines()],
     "tokens": str.split,
 }
-WORST_FIRST = (Verdict.LIMIT_EXCEEDED, Verdict.RUNTIME_ERROR, Verdict.WRONG_ANSWER, Verdict.CORRECT)
 # A program that finishes after this share of its time might not finish on another machine.
 NEAR_LIMIT = 0.5
 

@@ -7,7 +7,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Task(_message.Message):
-    __slots__ = ("task_id", "language", "statement", "title", "group", "reference_solution", "compile_flags", "tests", "cpu_seconds", "memory_mb", "comparison", "difficulty", "concepts", "prerequisites")
+    __slots__ = ("task_id", "language", "statement", "title", "group", "reference_solution", "compile_flags", "tests", "cpu_seconds", "memory_mb", "comparison", "difficulty", "concepts", "prerequisites", "files", "test_files", "test_runner", "solution_file", "interpreter", "test_ids")
+    class FilesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     STATEMENT_FIELD_NUMBER: _ClassVar[int]
@@ -22,6 +29,12 @@ class Task(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     PREREQUISITES_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    TEST_FILES_FIELD_NUMBER: _ClassVar[int]
+    TEST_RUNNER_FIELD_NUMBER: _ClassVar[int]
+    SOLUTION_FILE_FIELD_NUMBER: _ClassVar[int]
+    INTERPRETER_FIELD_NUMBER: _ClassVar[int]
+    TEST_IDS_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     language: str
     statement: str
@@ -36,7 +49,13 @@ class Task(_message.Message):
     difficulty: float
     concepts: _containers.RepeatedScalarFieldContainer[str]
     prerequisites: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, task_id: _Optional[str] = ..., language: _Optional[str] = ..., statement: _Optional[str] = ..., title: _Optional[str] = ..., group: _Optional[str] = ..., reference_solution: _Optional[str] = ..., compile_flags: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cpu_seconds: _Optional[float] = ..., memory_mb: _Optional[int] = ..., comparison: _Optional[str] = ..., difficulty: _Optional[float] = ..., concepts: _Optional[_Iterable[str]] = ..., prerequisites: _Optional[_Iterable[str]] = ...) -> None: ...
+    files: _containers.ScalarMap[str, str]
+    test_files: _containers.RepeatedScalarFieldContainer[str]
+    test_runner: str
+    solution_file: str
+    interpreter: str
+    test_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task_id: _Optional[str] = ..., language: _Optional[str] = ..., statement: _Optional[str] = ..., title: _Optional[str] = ..., group: _Optional[str] = ..., reference_solution: _Optional[str] = ..., compile_flags: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cpu_seconds: _Optional[float] = ..., memory_mb: _Optional[int] = ..., comparison: _Optional[str] = ..., difficulty: _Optional[float] = ..., concepts: _Optional[_Iterable[str]] = ..., prerequisites: _Optional[_Iterable[str]] = ..., files: _Optional[_Mapping[str, str]] = ..., test_files: _Optional[_Iterable[str]] = ..., test_runner: _Optional[str] = ..., solution_file: _Optional[str] = ..., interpreter: _Optional[str] = ..., test_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Test(_message.Message):
     __slots__ = ("id", "input", "call", "expected_output")

@@ -1,0 +1,1 @@
+"""Multiple-choice and true-or-false questions. Other kinds are counted and skipped."""
