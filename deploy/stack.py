@@ -37,6 +37,7 @@ class Stack:
         self.folder = Path(folder).resolve()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.environment, self._ports = dict(environment or {}), dict(ports or {})
+        self.properties = {}
         self._record = self.folder / "processes.json"
         self._started = json.loads(self._record.read_text()) if self._record.exists() else {}
 
@@ -74,11 +75,11 @@ class Stack:
         self.stop(*(name for name in self._started if name not in infrastructure))
         self.stop(*infrastructure)
 
-    def start_broker(self, properties=None):
+    def start_broker(self):
         if missing := broker.missing_tools():
             raise StackError(f"Kafka needs Java 17 and Maven; install {' and '.join(missing)}")
         self.start(
-            "kafka", broker.command(self.folder, self.port("kafka"), self.port("controller"), properties)
+            "kafka", broker.command(self.folder, self.port("kafka"), self.port("controller"), self.properties)
         )
 
     def start_ray(self):

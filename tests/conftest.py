@@ -15,8 +15,12 @@ from cohortsim.events.sqlite import SqliteLog
 from cohortsim.judging.executor import Bench, Executor, Trial
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.languages import LANGUAGES
+from deploy.broker import missing_tools
+from deploy.stack import Stack
+from loadtests import faults
 from loadtests.scripted import ScriptedEndpoint
-from tests.support import missing_tool, read_rows, write_course
+from tests.collector import Collector
+from tests.support import TOKEN, certificates, missing_tool, read_rows, write_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -91,3 +95,49 @@ def spans(monkeypatch):
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
     return exporter
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """A stack with only Kafka started. It has a second listener, which asks for a password."""
+    if missing := missing_tools():
+        missing_tool(f"Kafka needs {' and '.join(missing)}")
+    with Stack(tmp_path_factory.mktemp("stack")) as stack:
+        plain, secured = f"PLAINTEXT://{stack.address('kafka')}", f"SASL_SSL://{stack.address('sasl')}"
+        keys = stack.keys = certificates(stack.folder)
+        stack.properties = {
+            "listeners": f"{plain},{secured},CONTROLLER://{stack.address('controller')}",
+            "advertised.listeners": f"{plain},{secured}",
+            "sasl.enabled.mechanisms": "PLAIN",
+            "listener.name.sasl_ssl.plain.sasl.jaas.config": (
+                'org.apache.kafka.common.security.plain.PlainLoginModule required user_cohortsim="secret";'
+            ),
+            "ssl.keystore.type": "PEM",
+            "ssl.keystore.location": keys.both,
+        }
+        stack.start_broker()
+        stack.wait_for_broker()
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def running_stack(broker, executor):
+    with ScriptedEndpoint() as endpoint, Collector() as collector:
+        broker.endpoint, broker.collector = endpoint, collector
+        broker.environment |= faults.ENVIRONMENT | endpoint.environment | collector.environment
+        broker.environment |= {
+            "COHORTSIM_TOKEN": TOKEN,
+            "COHORTSIM_KAFKA_PARTITIONS": "3",
+            "COHORTSIM_LOG_LEVEL": "debug",
+        }
+        yield broker.up()
+
+
+@pytest.fixture
+def stack(running_stack, monkeypatch):
+    """Every service, on real Kafka and Ray, with a scripted `endpoint` and an OTLP `collector`."""
+    for name, value in (running_stack.endpoint.environment | {"COHORTSIM_TOKEN": TOKEN}).items():
+        monkeypatch.setenv(name, value)
+    running_stack.endpoint.script = lambda _: None
+    running_stack.endpoint.requests.clear()
+    return running_stack

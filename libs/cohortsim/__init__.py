@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cohortsim.embedded.evaluate import evaluate as evaluate
     from cohortsim.embedded.experiment import Experiment as Experiment
     from cohortsim.embedded.experiment import experiment as experiment
+    from cohortsim.embedded.forget import forget as forget
     from cohortsim.errors import CohortsimError as CohortsimError
     from cohortsim.errors import IncompleteRunError as IncompleteRunError
     from cohortsim.errors import InputError as InputError
@@ -34,6 +35,7 @@ _EXPORTS = {
     "embedded.dry_run": ("dry_run",),
     "embedded.evaluate": ("Evaluation", "evaluate"),
     "embedded.experiment": ("Experiment", "experiment"),
+    "embedded.forget": ("forget",),
     "errors": ("CohortsimError", "IncompleteRunError", "InputError"),
     "importers.convert": ("Imported", "import_course"),
     "remote.client": ("Client",),

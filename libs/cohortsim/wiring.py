@@ -5,10 +5,12 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
 from cohortsim.digests import code_digest, digest
+from cohortsim.errors import SandboxError
 from cohortsim.events.delivery import Handler
 from cohortsim.events.facts import Facts
 from cohortsim.graph.stage import GraphStage
 from cohortsim.judging.executor import Executor
+from cohortsim.judging.sandbox.jobs import Job, Report
 from cohortsim.judging.sandbox.pool import Sandbox
 from cohortsim.judging.stage import JudgingStage
 from cohortsim.mapping.stage import MappingStage
@@ -20,6 +22,7 @@ from cohortsim.models.qdrant import QdrantIndex
 from cohortsim.prediction.stage import PredictionStage
 from cohortsim.refinement.stage import RefinementStage
 from cohortsim.settings import Settings
+from cohortsim.telemetry.metrics import sandbox_runs
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,20 @@ class Pipeline:
         return digest(code_digest("."), self.graph.embedder.name)
 
 
+@dataclass(frozen=True)
+class CountedRunner:
+    sandbox: Sandbox
+
+    async def run(self, job: Job) -> Report:
+        try:
+            report = await self.sandbox.run(job)
+        except SandboxError:
+            sandbox_runs.add(1, {"outcome": "fault"})
+            raise
+        sandbox_runs.add(1, {"outcome": "ok"})
+        return report
+
+
 @asynccontextmanager
 async def pipeline(
     facts: Facts,
@@ -53,7 +70,7 @@ async def pipeline(
 ) -> AsyncIterator[Pipeline]:
     async with AsyncExitStack() as resources:
         embedder = MiniLm(settings.cache_dir)
-        executor = Executor(facts, resources.enter_context(closing(Sandbox(settings.workers))))
+        executor = Executor(facts, CountedRunner(resources.enter_context(closing(Sandbox(settings.workers)))))
         gateway = Gateway(
             facts, connect or Providers(settings, resources).connect, till or Budget(settings.max_tokens)
         )

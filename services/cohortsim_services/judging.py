@@ -1,11 +1,15 @@
 """Executes programs, and turns attempts into rows."""
 
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
 from cohortsim.course.rows import MAX_PROGRAM_CHARACTERS
+from cohortsim.course.verdicts import fulfils
 from cohortsim.errors import CohortsimError, InputError
 from cohortsim.events.delivery import Handler
+from cohortsim.events.envelope import opened
 from cohortsim.judging.executor import Bench, Trial
+from cohortsim.telemetry.metrics import verdicts
 from cohortsim.v1 import events_pb2 as events
 from cohortsim.v1 import services_pb2 as rpc
 from cohortsim_services.host.replica import standing_run
@@ -20,7 +24,19 @@ class Service(BaseService):
         return await self.stages.executor.obstacle("python")
 
     def handlers(self) -> list[Handler]:
-        return self.stages.judging.handlers()
+        return [
+            replace(handler, handle=self._counted) if handler.trigger is events.SolutionsRefined else handler
+            for handler in self.stages.judging.handlers()
+        ]
+
+    async def _counted(self, event: events.Event, refined: events.SolutionsRefined) -> list[events.Event]:
+        outputs = await self.stages.judging.judge(event, refined)
+        for row in opened(outputs[-1], events.AttemptsJudged).judgements:
+            if row.verified:
+                verdicts.add(
+                    1, {"outcome": "matched" if fulfils(row.verdict, row.sampled_verdict) else "missed"}
+                )
+        return outputs
 
     async def judge(self, request: rpc.JudgeRequest) -> rpc.JudgeResponse:
         if len(request.code) > MAX_PROGRAM_CHARACTERS:

@@ -25,6 +25,9 @@ class Service(BaseService):
         self._pool = await resources.enter_async_context(actor_pool(self.replica.configuration))
         return await self._pool.obstacle()
 
+    def stop_paying(self) -> None:
+        self._pool.stop_paying()
+
     def handlers(self) -> list[Handler]:
         return [
             replace(handler, handle=self._pool.refine)

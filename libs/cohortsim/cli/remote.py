@@ -1,4 +1,4 @@
-"""Commands that manage a server."""
+"""Commands that manage a server, or what it has stored."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,9 @@ import cohortsim
 
 runs = typer.Typer(help="Upload a course to a server, and list or cancel its runs.", no_args_is_help=True)
 letters = typer.Typer(help="Inspect and retry the events that a server gave up on.", no_args_is_help=True)
+app = typer.Typer()
+app.add_typer(runs, name="runs")
+app.add_typer(letters, name="dead-letters")
 
 LOCAL = "127.0.0.1:50051"
 Server = Annotated[str, typer.Option(metavar="HOST:PORT")]
@@ -60,6 +63,26 @@ def retry(
     """Send these dead letters again, or all of them."""
     with _client(server) as client:
         print(f"Retried {client.retry(course, ids or ())}")
+
+
+@app.command()
+def forget(
+    course: Annotated[str, typer.Argument(help="The name of a course's folder, or of a knowledge base.")],
+    student: Annotated[str | None, typer.Option(metavar="ID")] = None,
+    whole_course: Annotated[bool, typer.Option("--whole-course")] = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="An output folder.")] = None,
+    server: Annotated[str | None, typer.Option(metavar="HOST:PORT")] = None,
+) -> None:
+    """Erase a student or a course, with everything derived from them. It cannot be undone."""
+    from cohortsim.cli import terminal
+
+    with terminal.command(bars=False):
+        count = cohortsim.forget(
+            course, student_id=student, whole_course=whole_course, out=out, server=server
+        )
+    print(
+        f"Erased {count:,} events. Remove them from the course's own files too, or the next run brings them back."
+    )
 
 
 @contextmanager

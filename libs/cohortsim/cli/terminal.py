@@ -13,7 +13,7 @@ from rich.console import Console
 from cohortsim.errors import CohortsimError, InputError
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.settings import Settings
-from cohortsim.telemetry.export import export_if_configured
+from cohortsim.telemetry.export import exporting
 from cohortsim.telemetry.logs import log_to_stderr
 
 STEPS = {
@@ -42,9 +42,10 @@ def command(exports: bool = True, bars: bool = True) -> Iterator[Progress]:
     try:
         settings = Settings.of(preset="fast", role_models={})
         log_to_stderr(settings.log_level, settings.log_json)
-        if exports:
-            export_if_configured()
-        with _progress_bars() if bars else nullcontext(no_progress) as progress:
+        with (
+            exporting() if exports else nullcontext(),
+            _progress_bars() if bars else nullcontext(no_progress) as progress,
+        ):
             yield progress
     except (CohortsimError, OSError, sqlite3.OperationalError) as error:
         _fail(str(error), 2 if isinstance(error, InputError) else 1)

@@ -12,6 +12,7 @@ from cohortsim.errors import CohortsimError, HaltError, UnavailableError
 from cohortsim.events.envelope import opened
 from cohortsim.events.facts import NotYetError
 from cohortsim.telemetry.logs import logger
+from cohortsim.telemetry.metrics import stage_duration, timed
 from cohortsim.telemetry.spans import mark_failed, stage_span, trace_context
 from cohortsim.v1.events_pb2 import Event
 
@@ -34,13 +35,17 @@ class GaveUpError(CohortsimError):
 async def deliver(handler: Handler, event: Event) -> list[Event]:
     """The outputs, marked with their cause. A missing fact, a halt or an outage is left to the host."""
     for _ in range(TRIES):
-        with stage_span(handler.name, event) as span:
+        with (
+            stage_span(handler.name, event) as span,
+            timed(stage_duration, handler=handler.name, outcome="ok") as labels,
+        ):
             try:
                 outputs = await handler.handle(event, opened(event, handler.trigger))
-            except (NotYetError, HaltError, UnavailableError):
+            except (NotYetError, HaltError, UnavailableError) as error:
+                labels["outcome"] = "waiting" if isinstance(error, NotYetError) else "halted"
                 raise
             except Exception as error:
-                cause = cause_of(error)
+                cause, labels["outcome"] = cause_of(error), "failed"
                 mark_failed(span, error)
                 logger().info("handler failed", handler=handler.name, event_id=event.id, cause=cause)
                 continue

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -12,6 +13,7 @@ from cohortsim.errors import RunCancelledError
 from cohortsim.events.envelope import Payload, Scope, opened
 from cohortsim.events.log import Log
 from cohortsim.v1.course_pb2 import Submission, Task
+from cohortsim.v1.erasure_events_pb2 import SnapshotErased
 from cohortsim.v1.events_pb2 import (
     Event,
     HistorySealed,
@@ -23,6 +25,8 @@ from cohortsim.v1.events_pb2 import (
 
 # Starts the name of a history that ends in a live submission.
 LIVE = "+"
+# The snapshot of the event in hand. Once that is erased, what was under way must not be stored.
+working_on = ContextVar("working_on", default="")
 
 T = TypeVar("T")
 
@@ -39,8 +43,8 @@ class Facts:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._cached: Callable[..., Message] = lru_cache(maxsize=2048)(self._load)
-        self._derived: Callable[..., Any] = lru_cache(maxsize=64)(self._derive)
+        self._cached = lru_cache(maxsize=2048)(self._load)
+        self._derived = lru_cache(maxsize=64)(self._derive)
 
     def need(self, kind: type[Payload], scope: Scope, subject: str = "") -> Payload:
         return cast(Payload, self._cached(kind, scope, subject))
@@ -61,10 +65,18 @@ class Facts:
 
     async def record(self, events: Iterable[Event]) -> None:
         """Store costly work at once, so that it outlives a handler that does not finish."""
-        await asyncio.to_thread(self.log.append, events)
+        if not self.is_erased(working_on.get()):
+            await asyncio.to_thread(self.log.append, events)
+
+    def is_erased(self, snapshot: str) -> bool:
+        return bool(snapshot and self.find(SnapshotErased, Scope(""), snapshot))
+
+    def drop_caches(self) -> None:
+        self._cached.cache_clear()
+        self._derived.cache_clear()
 
     def raise_if_cancelled(self, scope: Scope) -> None:
-        if scope.run and self.find(RunCancelled, scope):
+        if (scope.run and self.find(RunCancelled, scope)) or self.is_erased(scope.snapshot):
             raise RunCancelledError("the run was cancelled")
 
     def tasks(self, scope: Scope) -> dict[str, Task]:

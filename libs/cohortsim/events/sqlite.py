@@ -16,6 +16,7 @@ from cohortsim.v1.events_pb2 import Event
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS events (
     position INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -29,7 +30,7 @@ CREATE INDEX IF NOT EXISTS events_by_scope ON events (kind, course, snapshot, ru
 CREATE TABLE IF NOT EXISTS acknowledgements (
     consumer TEXT NOT NULL,
     event TEXT NOT NULL,
-    PRIMARY KEY (consumer, event)
+    PRIMARY KEY (event, consumer)
 ) WITHOUT ROWID;
 """
 
@@ -77,6 +78,20 @@ class SqliteLog:
 
     def acknowledge(self, consumer: str, event_id: str) -> None:
         self._write("INSERT OR IGNORE INTO acknowledgements VALUES (?, ?)", [(consumer, event_id)])
+
+    def of_course(self, course: str) -> Iterator[Event]:
+        return filter(None, map(self.get, self._column("SELECT id FROM events WHERE course = ?", course)))
+
+    def erase(self, event_ids: Iterable[str]) -> None:
+        """All of them or none. Their bytes may stay in the file until `shred`."""
+        rows = [(event_id,) for event_id in event_ids]
+        with self._lock, self._db:
+            self._db.executemany("DELETE FROM events WHERE id = ?", rows)
+            self._db.executemany("DELETE FROM acknowledgements WHERE event = ?", rows)
+
+    def shred(self) -> None:
+        with self._lock:
+            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     def close(self) -> None:
         with self._lock:

@@ -17,6 +17,7 @@ from cohortsim.remote.connection import Connection
 from cohortsim.report.outputs import Finished
 from cohortsim.report.results import Result
 from cohortsim.report.summary import Summary
+from cohortsim.runs.erasure import Erasure
 from cohortsim.runs.plan import checked_seed
 from cohortsim.runs.status import setbacks
 from cohortsim.settings import Settings
@@ -133,6 +134,12 @@ class Client(Connection):
                 self._stub.RetryDeadLetters, api.RetryDeadLettersRequest(course=course, ids=ids)
             ).retried
         )
+
+    def forget(self, course: str, *, student_id: str | None = None, whole_course: bool = False) -> int:
+        """Returns how many events were erased, once Kafka can no longer give them to anyone."""
+        Erasure.of(course, student_id, whole_course)
+        request = api.ForgetRequest(course=course, student_id=student_id, whole_course=whole_course or None)
+        return int(self.call(self._stub.Forget, request).events)
 
     def simulate(
         self,

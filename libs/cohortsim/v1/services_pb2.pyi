@@ -294,6 +294,22 @@ class RetryDeadLettersResponse(_message.Message):
     retried: int
     def __init__(self, retried: _Optional[int] = ...) -> None: ...
 
+class ForgetRequest(_message.Message):
+    __slots__ = ("course", "student_id", "whole_course")
+    COURSE_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    WHOLE_COURSE_FIELD_NUMBER: _ClassVar[int]
+    course: str
+    student_id: str
+    whole_course: bool
+    def __init__(self, course: _Optional[str] = ..., student_id: _Optional[str] = ..., whole_course: _Optional[bool] = ...) -> None: ...
+
+class ForgetResponse(_message.Message):
+    __slots__ = ("events",)
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    events: int
+    def __init__(self, events: _Optional[int] = ...) -> None: ...
+
 class GetPrototypeRequest(_message.Message):
     __slots__ = ("course", "student_id")
     COURSE_FIELD_NUMBER: _ClassVar[int]

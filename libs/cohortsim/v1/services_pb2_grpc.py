@@ -95,6 +95,11 @@ class RunsServiceStub:
                 request_serializer=cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersRequest.SerializeToString,
                 response_deserializer=cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersResponse.FromString,
                 _registered_method=True)
+        self.Forget = channel.unary_unary(
+                '/cohortsim.v1.RunsService/Forget',
+                request_serializer=cohortsim_dot_v1_dot_services__pb2.ForgetRequest.SerializeToString,
+                response_deserializer=cohortsim_dot_v1_dot_services__pb2.ForgetResponse.FromString,
+                _registered_method=True)
 
 
 class RunsServiceServicer:
@@ -176,6 +181,13 @@ class RunsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Forget(self, request, context):
+        """Erases a student or a course, and answers once the records can no longer be read from Kafka.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RunsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -238,6 +250,11 @@ def add_RunsServiceServicer_to_server(servicer, server):
                     servicer.RetryDeadLetters,
                     request_deserializer=cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersRequest.FromString,
                     response_serializer=cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersResponse.SerializeToString,
+            ),
+            'Forget': grpc.unary_unary_rpc_method_handler(
+                    servicer.Forget,
+                    request_deserializer=cohortsim_dot_v1_dot_services__pb2.ForgetRequest.FromString,
+                    response_serializer=cohortsim_dot_v1_dot_services__pb2.ForgetResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -565,6 +582,33 @@ class RunsService:
             '/cohortsim.v1.RunsService/RetryDeadLetters',
             cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersRequest.SerializeToString,
             cohortsim_dot_v1_dot_services__pb2.RetryDeadLettersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Forget(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cohortsim.v1.RunsService/Forget',
+            cohortsim_dot_v1_dot_services__pb2.ForgetRequest.SerializeToString,
+            cohortsim_dot_v1_dot_services__pb2.ForgetResponse.FromString,
             options,
             channel_credentials,
             insecure,

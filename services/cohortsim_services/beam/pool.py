@@ -30,6 +30,10 @@ class ActorPool:
     async def obstacle(self) -> str:
         return str(max(await asyncio.gather(*(actor.obstacle.remote() for actor in self._actors))))
 
+    def stop_paying(self) -> None:
+        for actor in self._actors:
+            actor.stop_paying.remote()
+
     async def refine(self, event: Event, _: BehaviorsPredicted) -> list[Event]:
         """Stands in for the stage's own handler."""
         sent, loop = deepcopy(event), asyncio.get_running_loop()

@@ -18,6 +18,7 @@ from cohortsim.errors import UnavailableError
 from cohortsim.events.delivery import cause_of
 from cohortsim.remote.channel import STATUSES
 from cohortsim.telemetry.logs import logger
+from cohortsim.telemetry.metrics import rpc_duration, timed
 from cohortsim.telemetry.spans import mark_failed, span
 from cohortsim_services.host.service import BaseService
 from cohortsim_services.host.settings import HostSettings
@@ -68,18 +69,22 @@ class Calls:
                 grpc.StatusCode.UNAUTHENTICATED, "send the token as `authorization: Bearer ...`"
             )
         name = f"{method.containing_service.full_name}/{method.name}"
-        with span(
-            name,
-            {"rpc.system.name": "grpc", "rpc.method": name},
-            propagate.extract(metadata),
-            SpanKind.SERVER,
-        ) as current:
+        with (
+            span(
+                name,
+                {"rpc.system.name": "grpc", "rpc.method": name},
+                propagate.extract(metadata),
+                SpanKind.SERVER,
+            ) as current,
+            timed(rpc_duration, method=method.name, code="OK") as labels,
+        ):
             try:
                 if self.service is None:
                     raise UnavailableError("the service is not ready")
                 yield getattr(self.service, to_snake(method.name))
             except Exception as error:
                 code, cause = _status(error)
+                labels["code"] = code.name
                 mark_failed(current, error)
                 logger().info(
                     "call failed", method=name, code=code.name, cause=cause if code.name == "INTERNAL" else ""

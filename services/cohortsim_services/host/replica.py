@@ -11,7 +11,7 @@ from typing import NamedTuple, Self, TypeVar, cast
 from cohortsim.digests import digest
 from cohortsim.errors import BudgetSpentError, IncompleteRunError, InputError, NotFoundError
 from cohortsim.events.envelope import Scope, opened
-from cohortsim.events.facts import Facts, NotYetError
+from cohortsim.events.facts import Facts, NotYetError, working_on
 from cohortsim.events.kafka.arrivals import Arrivals
 from cohortsim.events.kafka.cluster import Cluster, Kind
 from cohortsim.events.kafka.log import KafkaLog
@@ -58,6 +58,7 @@ class Replica:
     facts: Facts
     arrivals: Arrivals
     accounts: Accounts
+    till: SharedTill
     stages: Pipeline
 
     async def catch_up(self, *kinds: Kind) -> None:
@@ -73,7 +74,10 @@ class Replica:
                 cast(events.Event, self.log.get(published[-1])), events.CoursePublished
             ).snapshot
             await self.arrivals.wait(Scope(course, snapshot).event_id(events.HistorySealed), 10)
-        if not self.log.ids(events.HistorySealed, scope := Scope(course, snapshot)):
+        working_on.set(snapshot)
+        if not self.log.ids(events.HistorySealed, scope := Scope(course, snapshot)) or self.facts.is_erased(
+            snapshot
+        ):
             raise NotFoundError(f"unknown course {course[:200]!r}, or snapshot of it; upload it first")
         await self.eventually(scope, lambda: self.facts.tasks(scope))
         return Roster(self.facts, scope)
@@ -102,6 +106,7 @@ class Replica:
                 return await work()
             except NotYetError as missing:
                 while not await self.arrivals.wait(missing.event_id, 1):
+                    self.facts.raise_if_cancelled(scope)
                     if letter := blocker(self.log, scope, missing.subject):
                         raise (BudgetSpentError if letter.over_budget else IncompleteRunError)(
                             letter.cause
@@ -137,8 +142,8 @@ async def replica(configuration: Configuration, reads: Iterable[Kind]) -> AsyncI
         facts, arrivals = Facts(log), Arrivals(log)
         accounts = Accounts(log, facts, host.daily_tokens)
         leases = Leases(log, facts, arrivals, cluster.kafka_session_seconds)
+        till = SharedTill(leases, accounts, settings.model_concurrency)
+        log.follower.on_erasure.append(facts.drop_caches)
         await asyncio.to_thread(log.catch_up)
-        async with pipeline(
-            facts, settings, till=SharedTill(leases, accounts, settings.model_concurrency)
-        ) as stages:
-            yield Replica(configuration, log, facts, arrivals, accounts, stages)
+        async with pipeline(facts, settings, till=till) as stages:
+            yield Replica(configuration, log, facts, arrivals, accounts, till, stages)

@@ -14,25 +14,31 @@ from cohortsim.events.kafka.log import reachable
 from cohortsim.events.kafka.worker import WORKER_READS, Worker
 from cohortsim.remote.channel import MAX_MESSAGE_BYTES
 from cohortsim.telemetry.logs import logger
+from cohortsim.telemetry.metrics import gauge
 from cohortsim_services.host.calls import Calls
 from cohortsim_services.host.replica import Configuration, replica
 from cohortsim_services.host.service import BaseService
 from cohortsim_services.host.settings import HostSettings
-from cohortsim_services.host.telemetry import start_telemetry
+from cohortsim_services.host.telemetry import telemetry
 
 Health = health_pb2.HealthCheckResponse
 
 
 async def serve(name: str, kind: type[BaseService], default_port: int) -> None:
     configuration = Configuration.read()
+    with telemetry(name, configuration.stages):
+        await _serve(name, kind, configuration, default_port)
+
+
+async def _serve(name: str, kind: type[BaseService], configuration: Configuration, default_port: int) -> None:
     settings, calls = configuration.host, Calls(configuration.host)
-    start_telemetry(name, configuration.stages)
     api, status = kind.api, health.aio.HealthServicer()
 
     async def announce(state: int) -> None:
         for service in ("", api.full_name):
             await status.set(service, state)
 
+    gauge("cohortsim.service.ready", "1 once it takes work", lambda: [(int(calls.service is not None), {})])
     await status.set("liveness", Health.SERVING)
     await announce(Health.NOT_SERVING)
     server = _server(settings, status, settings.grpc_port or default_port, secured=True)
@@ -60,6 +66,8 @@ async def serve(name: str, kind: type[BaseService], default_port: int) -> None:
             logger().info("draining")
         finally:
             await announce(Health.NOT_SERVING)
+            if calls.service:
+                calls.service.stop_paying()
             draining = [worker.drain(settings.drain_seconds)] if worker else []
             await asyncio.gather(
                 *(listener.stop(settings.drain_seconds) for listener in (server, *probes)), *draining
@@ -83,6 +91,7 @@ async def _start(
     with reachable(configuration.cluster):
         worker = Worker(name, own.log, own.arrivals, service.handlers())
     worker.inbox.start()
+    gauge("cohortsim.consumer.lag", "Records on its partitions that are not yet handled", worker.inbox.lag)
     return service, worker
 
 

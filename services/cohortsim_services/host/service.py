@@ -26,5 +26,9 @@ class BaseService(ABC):
         """Why it must not serve, if anything."""
         return ""
 
+    def stop_paying(self) -> None:
+        """Called on SIGTERM: model calls in flight finish, and those still queued are left to other replicas."""
+        self.replica.till.closed = True
+
     @abstractmethod
     def handlers(self) -> list[Handler]: ...

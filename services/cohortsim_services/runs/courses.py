@@ -29,17 +29,21 @@ class Courses(BaseService):
             if request.course and whole.course and request.course != whole.course:
                 raise InputError("one upload holds one course")
             whole.MergeFrom(request)
-        snapshot, events = await asyncio.to_thread(lambda: seal(_course(whole), self.stages.method))
+        course, method = await asyncio.to_thread(_course, whole), self.stages.method
+        await self.replica.catch_up()
+        snapshot, events = await asyncio.to_thread(seal, course, method)
+        while self.facts.is_erased(snapshot.snapshot):  # A name that has been erased is never used again.
+            snapshot, events = await asyncio.to_thread(seal, course, snapshot.snapshot)
         await self.facts.record(events[:-1])
         await self.facts.record(events[-1:])  # Last, so that a sealed history is always whole.
         if not whole.unpublished:
-            await self._publish(snapshot)
+            await self.publish(snapshot)
         return rpc.UploadCourseResponse(snapshot=snapshot.snapshot)
 
     async def refit_course(self, request: rpc.RefitCourseRequest) -> rpc.RefitCourseResponse:
-        sealed = (await self.replica.roster(request.course)).resealed(self.stages.method)
+        sealed = (await self.replica.roster(request.course)).resealed(uuid4().hex)
         await self.facts.record([sealed])
-        await self._publish(Scope.of(sealed))
+        await self.publish(Scope.of(sealed))
         return rpc.RefitCourseResponse(snapshot=sealed.snapshot)
 
     async def add_submissions(
@@ -52,7 +56,7 @@ class Courses(BaseService):
             added += await asyncio.to_thread(roster.add, submission, request.request_id or uuid4().hex)
         return rpc.AddSubmissionsResponse(added=added)
 
-    async def _publish(self, snapshot: Scope) -> None:
+    async def publish(self, snapshot: Scope) -> None:
         await self.facts.record(
             [snapshot.whole_course.event(CoursePublished(snapshot=snapshot.snapshot), uuid4().hex)]
         )

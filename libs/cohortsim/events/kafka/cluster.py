@@ -32,8 +32,8 @@ KINDS: tuple[Kind, ...] = tuple(
     for name in module.DESCRIPTOR.message_types_by_name
     if name.endswith(("ed", "Built"))
 )
-# Every reader must see these in one order.
-ORDERED = (events.CoursePublished, events.TokensCounted)
+# Events with any of these fields are partitioned by student. The rest are few, or must be read in one order.
+STUDENT_FIELDS = {"student_id", "submission", "attempts", "judgements"}
 PASSING = (events.ModelCallClaimed, events.TokensCounted)
 
 # Each record has a key of its own, so compaction removes only what has been erased.
@@ -84,6 +84,7 @@ class Cluster(FromEnvironment):
             "enable_auto_commit": False,
             "allow_auto_create_topics": False,
             "metrics_enabled": False,
+            "fetch_max_wait_ms": 1000,
         }
 
     def create_topics(self) -> None:
@@ -106,7 +107,9 @@ class Cluster(FromEnvironment):
 
     def _shape(self, kind: Kind) -> dict[str, object]:
         return {
-            "num_partitions": 1 if kind in ORDERED else self.kafka_partitions,
+            "num_partitions": self.kafka_partitions
+            if STUDENT_FIELDS & {*kind.DESCRIPTOR.fields_by_name}
+            else 1,
             "replication_factor": self.kafka_replicas or -1,
             "configs": FOR_A_WEEK if kind in PASSING else FOR_EVER,
         }

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import Any
 
 from kafka import KafkaConsumer, TopicPartition
@@ -11,7 +12,7 @@ from kafka.errors import KafkaError
 
 from cohortsim.errors import UnavailableError
 from cohortsim.events.kafka.cluster import Cluster
-from cohortsim.events.kafka.records import Assembler
+from cohortsim.events.kafka.records import Assembler, event_id
 from cohortsim.events.sqlite import SqliteLog
 from cohortsim.telemetry.logs import logger
 from cohortsim.v1.events_pb2 import Event
@@ -26,6 +27,7 @@ class Follower(threading.Thread):
         self.partitions = list(partitions)
         # Called on this thread with each batch, once that is in the index.
         self.listeners: list[Callable[[Sequence[Event]], None]] = []
+        self.on_erasure: list[Callable[[], None]] = []
         self._consumer = KafkaConsumer(**cluster.reading())
         self._consumer.assign(self.partitions)
         self._assemblers: dict[TopicPartition, Assembler] = defaultdict(Assembler)
@@ -37,7 +39,7 @@ class Follower(threading.Thread):
         with closing(self._consumer):
             while not self._closing:
                 try:
-                    self._take(self._consumer.poll(timeout_ms=500, max_records=2000))
+                    self._take(self._consumer.poll(timeout_ms=1000, max_records=2000))
                 except KafkaError as error:
                     logger().warning("cannot read the log", cause=type(error).__name__)
                     with self._moved:
@@ -51,7 +53,7 @@ class Follower(threading.Thread):
 
         with self._moved:
             while gap := behind():
-                if not self._moved.wait_for(lambda gap=gap: behind() < gap, STALLED_SECONDS):  # type: ignore[misc]
+                if not self._moved.wait_for(lambda: behind() < gap, STALLED_SECONDS):
                     raise UnavailableError("Kafka is not answering")
 
     def close(self) -> None:
@@ -60,13 +62,19 @@ class Follower(threading.Thread):
         self.index.close()
 
     def _take(self, polled: Mapping[TopicPartition, Sequence[Any]]) -> None:
-        joined = (
-            self._assemblers[p].add(record) for p, batch in polled.items() for record in batch if record.value
-        )
-        if events := [whole.event for whole in joined if whole and whole.event]:
-            self.index.append(events)
-            for listener in self.listeners:
-                listener(events)
+        events: list[Event] = []
+        for partition, batch in polled.items():
+            for is_tombstone, records in groupby(batch, key=lambda record: record.value is None):
+                if is_tombstone:
+                    self.index.erase(event_id(record.key or b"") for record in records)
+                    for forget in self.on_erasure:
+                        forget()
+                else:
+                    joined = filter(None, map(self._assemblers[partition].add, records))
+                    self.index.append(new := [whole.event for whole in joined if whole.event])
+                    events += new
+        for listener in self.listeners:
+            listener(events)
         positions = {partition: batch[-1].offset + 1 for partition, batch in polled.items()}
         if not polled:  # The last offsets may have been compacted away.
             positions = {p: self._consumer.position(p, timeout_ms=0) or 0 for p in self.partitions}

@@ -29,6 +29,7 @@ class Ledger:
     assembler: Assembler = field(default_factory=Assembler)
     unfinished: set[int] = field(default_factory=set)
     following: int = 0
+    end: int = 0
     revoked: bool = False
 
     def position(self) -> int:
@@ -64,7 +65,8 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
             heartbeat_interval_ms=int(min(1000, cluster.kafka_session_seconds * 250)),
             max_poll_interval_ms=int(cluster.kafka_poll_interval_seconds * 1000),
         )
-        self._consumer.subscribe(sorted({cluster.topic(kind) for kind in kinds}), listener=self)
+        self._topics = sorted({cluster.topic(kind) for kind in kinds})
+        self._consumer.subscribe(self._topics, listener=self)
 
     def run(self) -> None:
         next_commit = 0.0
@@ -87,6 +89,12 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
         self._closing = True
         self.join()
 
+    def lag(self) -> list[tuple[int, dict[str, str]]]:
+        behind = Counter(dict.fromkeys(self._topics, 0))
+        for partition, ledger in self._ledgers.copy().items():
+            behind[partition.topic] += len(ledger.unfinished) + max(0, ledger.end - ledger.following)
+        return [(count, {"topic": topic}) for topic, count in behind.items()]
+
     def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         for partition in revoked:
             if ledger := self._ledgers.pop(partition, None):
@@ -103,6 +111,7 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
                 ledger.unfinished.add(whole.first_offset)
                 self._receive(Parcel(whole.event, ledger, whole.first_offset))
             ledger.following = record.offset + 1
+        ledger.end = self._consumer.highwater(partition) or ledger.following
 
     def _hold_back(self) -> None:
         load: Counter[str] = Counter()

@@ -27,10 +27,25 @@ def lane(event: Event) -> str:
     return digest(event.course, event.student or event.subject or event.id)[:8]
 
 
+def course_mark(course: str) -> str:
+    """On every part, so that even those of an event never finished can be erased."""
+    return digest(course)[:16]
+
+
+def event_id(key: bytes) -> str:
+    return key.decode(errors="replace").partition("/")[2].partition("/")[0]
+
+
 def records(event: Event) -> Iterator[Record]:
     data, copy = event.SerializeToString(), uuid4().hex[:12]
     parts = [data[at : at + PART_BYTES] for at in range(0, len(data), PART_BYTES)]
-    headers = {"ce_id": event.id, "ce_type": event.data.TypeName(), "parts": str(len(parts)), **event.trace}
+    headers = {
+        "ce_id": event.id,
+        "ce_type": event.data.TypeName(),
+        "course": course_mark(event.course),
+        "parts": str(len(parts)),
+        **event.trace,
+    }
     for number, part in enumerate(parts):
         key = f"{lane(event)}/{event.id}/{copy}/{number}"
         yield Record(key.encode(), part, [(name, value.encode()) for name, value in headers.items()])

@@ -8,16 +8,17 @@ from contextlib import suppress
 from cohortsim.errors import BudgetSpentError, HaltError, RunCancelledError, UnavailableError
 from cohortsim.events.delivery import GaveUpError, Handler, deliver
 from cohortsim.events.envelope import Scope
-from cohortsim.events.facts import Facts, NotYetError
+from cohortsim.events.facts import Facts, NotYetError, working_on
 from cohortsim.events.kafka.arrivals import Arrivals
 from cohortsim.events.kafka.inbox import Inbox, Parcel
 from cohortsim.events.kafka.log import KafkaLog
 from cohortsim.events.letters import blocker, dead_letter
 from cohortsim.telemetry.logs import logger
+from cohortsim.v1.erasure_events_pb2 import SnapshotErased
 from cohortsim.v1.events_pb2 import DeadLetterRetried, Event, EventDeadLettered, RunCancelled
 
 # What a worker's log must follow.
-WORKER_READS = (RunCancelled, EventDeadLettered, DeadLetterRetried)
+WORKER_READS = (RunCancelled, SnapshotErased, EventDeadLettered, DeadLetterRetried)
 AT_ONCE = 64
 LONGEST_WAIT_SECONDS = 6 * 3600
 
@@ -73,6 +74,7 @@ class Worker:
             return await self._facts.record(
                 [dead_letter(Event(id=place), self._service, f"unreadable record at {place}")]
             )
+        working_on.set(event.snapshot)
         for handler in self._handlers:
             if self._log.cluster.topic(handler.trigger) == topic:
                 await self._facts.record(await self._outputs(handler, event, parcel))

@@ -64,7 +64,7 @@ class Accounts:
         event = Scope("").event(counted, uuid4().hex)
         self._totals_at[event.id] = {}
         try:
-            await self._facts.record([event])
+            await asyncio.to_thread(self._facts.log.append, [event])
             return self._totals_at[event.id]
         finally:
             del self._totals_at[event.id]

@@ -34,7 +34,9 @@ class Leases:
             return self.facts.find(ModelCallClaimed, course, f"{subject}/{period}")
 
         async def claim(period: int, holder: str) -> str:
-            await self.facts.record([course.event(ModelCallClaimed(holder=holder), f"{subject}/{period}")])
+            await asyncio.to_thread(
+                self.log.append, [course.event(ModelCallClaimed(holder=holder), f"{subject}/{period}")]
+            )
             return (claim_on(period) or ModelCallClaimed()).holder
 
         async def renew() -> None:

@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from cohortsim.errors import UnavailableError
 from cohortsim.events.envelope import Scope
 from cohortsim.models.shared.accounts import Accounts
 from cohortsim.models.shared.leases import Leases
+from cohortsim.v1.erasure_events_pb2 import SnapshotErased
 from cohortsim.v1.events_pb2 import ModelCallClaimed, ModelCalled, RunCancelled, RunStarted, TokensCounted
 
 # What the log of a process that calls models must follow.
-PAYER_READS = (RunStarted, RunCancelled, ModelCalled, ModelCallClaimed, TokensCounted)
+PAYER_READS = (RunStarted, RunCancelled, SnapshotErased, ModelCalled, ModelCallClaimed, TokensCounted)
 
 
 class SharedTill:
@@ -17,12 +19,16 @@ class SharedTill:
         self._leases, self._accounts = leases, accounts
         # Calls far back in the queue hold no lease and no tokens.
         self._front = asyncio.Semaphore(2 * concurrency)
+        # A replica that is stopping leaves them to the next.
+        self.closed = False
 
     async def pay(
         self, scope: Scope, subject: str, most: int, call: Callable[[], Awaitable[ModelCalled]]
     ) -> None:
         async with self._front:
             self._leases.facts.raise_if_cancelled(scope)
+            if self.closed:
+                raise UnavailableError("this replica is stopping")
             async with self._leases.hold(scope.whole_course, subject) as is_ours:
                 if is_ours:
                     reservation, called = await self._accounts.reserve(scope, most), ModelCalled()
