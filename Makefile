@@ -5,7 +5,7 @@ PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto
 stubs_in = $(PROTOC) --python_out=$(1) --pyi_out=$(1) proto/cohortsim/v1/*.proto && \
 	$(PROTOC) --grpc_python_out=$(1) proto/cohortsim/v1/*services.proto
 
-.PHONY: demo test check bench up down format stubs pins
+.PHONY: demo test check check-deploy bench up down format stubs pins
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -18,13 +18,22 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest
 
-check: $(INSTALLED)
+check: $(INSTALLED) check-deploy
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(call stubs_in,$$fresh) && \
 		diff -r -x __init__.py -x __pycache__ $$fresh/cohortsim/v1 libs/cohortsim/v1
+
+check-deploy:
+	.ci/tools
+	.tools/bin/buf lint proto
+	.tools/bin/helm lint --strict charts/cohortsim
+	.tools/bin/helm lint --strict charts/cohortsim --values charts/cohortsim/ci/everything-values.yaml
+	COHORTSIM_TOKEN=lint .tools/bin/docker-compose --file deploy/compose.yaml config --quiet
+	promtool check config deploy/observability/prometheus.yml
+	promtool test rules deploy/observability/alerts-test.yaml
 
 bench: $(INSTALLED)
 	$(BIN)/python -m loadtests.model_cost $(or $(COURSE),libs/cohortsim/sample/python-basics)

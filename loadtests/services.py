@@ -35,8 +35,8 @@ def equality(stack, endpoint, folder):
         return time.monotonic() - started, (out / "results.jsonl").read_bytes()
 
     (here, expected), (there, rows) = simulate("embedded"), simulate("served", "--server", stack.address())
-    print(
-        f"{len(rows.splitlines())} rows, equal: {rows == expected}; embedded {here:.0f} s, served {there:.0f} s, {there / here:.2f}x"
+    print(f"{len(rows.splitlines())} rows, equal: {rows == expected}")
+    print(f"embedded {here:.0f} s, served {there:.0f} s, {there / here:.2f}x"
     )
     return rows == expected and there <= 2 * here
 
@@ -82,7 +82,7 @@ def _report(call, pairs):
         p50, p99 = np.percentile(list(threads.map(timed, pairs)), [50, 99]) * 1000
     rate = len(pairs) / (time.monotonic() - started)
     print(
-        f"{call.__name__}: {len(pairs)} calls from {CLIENTS} clients, {rate:.0f}/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
+        f"{call.__name__}: {len(pairs)} calls, {rate:.0f}/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
     )
 
 
@@ -103,7 +103,7 @@ def replicas(stack, endpoint, folder):
         rates.append(done / (time.monotonic() - started))
     stack.stop("refinement:2")
     print(
-        f"attempts a second: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x"
+        f"attempts/s: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x"
     )
     return rates[1] >= 1.7 * rates[0]
 

@@ -81,7 +81,7 @@ def forget(
             course, student_id=student, whole_course=whole_course, out=out, server=server
         )
     print(
-        f"Erased {count:,} events. Remove them from the course's own files too, or the next run brings them back."
+        f"Erased {count:,} events. Edit the course's own files too, or a run brings them back."
     )
 
 

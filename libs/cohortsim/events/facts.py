@@ -43,8 +43,8 @@ class Facts:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._cached = lru_cache(maxsize=2048)(self._load)
-        self._derived = lru_cache(maxsize=64)(self._derive)
+        self._cached: Any = lru_cache(maxsize=2048)(self._load)
+        self._derived: Any = lru_cache(maxsize=64)(self._derive)
 
     def need(self, kind: type[Payload], scope: Scope, subject: str = "") -> Payload:
         return cast(Payload, self._cached(kind, scope, subject))

@@ -12,13 +12,14 @@ from opentelemetry.semconv._incubating.attributes import gen_ai_attributes as na
 from opentelemetry.semconv._incubating.metrics import gen_ai_metrics
 from opentelemetry.trace import Span, SpanKind
 
+from cohortsim.telemetry.metrics import SECONDS
 from cohortsim.telemetry.spans import mark_failed, span
 
 ROLE, CACHE_HIT, RETRIES = "cohortsim.role", "cohortsim.cache_hit", "cohortsim.retries"
 CAPTURE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 
 _meter = metrics.get_meter("cohortsim")
-_duration = gen_ai_metrics.create_gen_ai_client_operation_duration(_meter)
+_duration = _meter.create_histogram(gen_ai_metrics.GEN_AI_CLIENT_OPERATION_DURATION, "s", explicit_bucket_boundaries_advisory=SECONDS)
 _tokens = gen_ai_metrics.create_gen_ai_client_token_usage(_meter)
 _calls = _meter.create_counter(
     "cohortsim.model.calls", "{call}", "Model calls, paid for or answered from the log"

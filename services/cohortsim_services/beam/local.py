@@ -17,7 +17,7 @@ LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 @contextmanager
-def connected(address: str | None) -> Iterator[str]:
+def connected(address: str | None) -> Iterator[None]:
     """Joins the cluster at an address, or starts one. Ray must not have been imported yet."""
     is_local = address is None or address.startswith(("127.", "localhost"))
     os.environ.update(QUIET | (LOOPBACK if is_local else {}))
@@ -35,13 +35,15 @@ def connected(address: str | None) -> Iterator[str]:
 
         try:
             ray.init(address=address or "local", **options)
-            yield str(ray.get_runtime_context().gcs_address)
+            yield
         finally:
             ray.shutdown()
 
 
 if __name__ == "__main__":
-    with connected(None) as started:
+    with connected(None):
+        import ray
+
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        Path(sys.argv[1]).write_text(started)
+        Path(sys.argv[1]).write_text(ray.get_runtime_context().gcs_address)
         signal.pause()

@@ -27,7 +27,7 @@ class BaseService(ABC):
         return ""
 
     def stop_paying(self) -> None:
-        """Called on SIGTERM: model calls in flight finish, and those still queued are left to other replicas."""
+        """On SIGTERM, model calls in flight finish, and queued ones are left to other replicas."""
         self.replica.till.closed = True
 
     @abstractmethod

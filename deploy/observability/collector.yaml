@@ -1,0 +1,19 @@
+receivers:
+  otlp:
+    protocols:
+      grpc: {endpoint: "0.0.0.0:4317"}
+      http: {endpoint: "0.0.0.0:4318"}
+
+processors:
+  memory_limiter: {check_interval: 1s, limit_mib: 512}
+  batch: {}
+
+exporters:
+  otlp/jaeger: {endpoint: "jaeger:4317", tls: {insecure: true}}
+  # A replica that has gone stops being counted after this long.
+  prometheus: {endpoint: "0.0.0.0:8889", metric_expiration: 2m}
+
+service:
+  pipelines:
+    traces: {receivers: [otlp], processors: [memory_limiter, batch], exporters: [otlp/jaeger]}
+    metrics: {receivers: [otlp], processors: [memory_limiter, batch], exporters: [prometheus]}

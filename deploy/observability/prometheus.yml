@@ -1,0 +1,8 @@
+global: {scrape_interval: 15s, evaluation_interval: 15s}
+rule_files: [alerts.yaml]
+scrape_configs:
+  - job_name: collector
+    # Keeps each service's own name as `job`.
+    honor_labels: true
+    static_configs:
+      - targets: ["collector:8889"]
