@@ -36,8 +36,7 @@ def equality(stack, endpoint, folder):
 
     (here, expected), (there, rows) = simulate("embedded"), simulate("served", "--server", stack.address())
     print(f"{len(rows.splitlines())} rows, equal: {rows == expected}")
-    print(f"embedded {here:.0f} s, served {there:.0f} s, {there / here:.2f}x"
-    )
+    print(f"embedded {here:.0f} s, served {there:.0f} s, {there / here:.2f}x")
     return rows == expected and there <= 2 * here
 
 
@@ -81,9 +80,7 @@ def _report(call, pairs):
     with ThreadPoolExecutor(CLIENTS) as threads:
         p50, p99 = np.percentile(list(threads.map(timed, pairs)), [50, 99]) * 1000
     rate = len(pairs) / (time.monotonic() - started)
-    print(
-        f"{call.__name__}: {len(pairs)} calls, {rate:.0f}/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms"
-    )
+    print(f"{call.__name__}: {len(pairs)} calls, {rate:.0f}/s, p50 {p50:.0f} ms, p99 {p99:.0f} ms")
 
 
 def replicas(stack, endpoint, folder):
@@ -102,9 +99,7 @@ def replicas(stack, endpoint, folder):
             done = client.simulate(fresh, targets, 0, outcomes_only=False).summary.attempts
         rates.append(done / (time.monotonic() - started))
     stack.stop("refinement:2")
-    print(
-        f"attempts/s: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x"
-    )
+    print(f"attempts/s: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x")
     return rates[1] >= 1.7 * rates[0]
 
 

@@ -45,7 +45,9 @@ def command(*arguments):
 
 
 def cohortsim_command(*arguments, **environment):
-    return subprocess.run(command(*arguments), capture_output=True, text=True, env=os.environ | environment, timeout=600)
+    return subprocess.run(
+        command(*arguments), capture_output=True, text=True, env=os.environ | environment, timeout=600
+    )
 
 
 def task(language="python", tests=({"input": "", "expected_output": "ok\n"},), **fields):

@@ -12,7 +12,9 @@ EVERYTHING = CHART / "ci" / "everything-values.yaml"
 
 
 def run(name, *arguments, text=None):
-    done = subprocess.run([tool(name), *map(str, arguments)], input=text, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [tool(name), *map(str, arguments)], input=text, capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stderr
     return done
 

@@ -36,11 +36,19 @@ def as_pod(spec, models, hidden=()):
         "PYTHONPATH": f"{ROOT}/libs:{ROOT}/services",
         "COHORTSIM_CACHE_DIR": "/opt/models",
     }
-    for name, value in (image | {entry["name"]: entry.get("value", TOKEN) for entry in container["env"]}).items():
+    for name, value in (
+        image | {entry["name"]: entry.get("value", TOKEN) for entry in container["env"]}
+    ).items():
         command += ["--setenv", name, value]
     command += ["--remount-ro", "/", "--chdir", "/"]
     if os.getuid() == 0:
-        command += [tool("setpriv"), f"--reuid={user}", f"--regid={user}", "--clear-groups", "--bounding-set=-all"]
+        command += [
+            tool("setpriv"),
+            f"--reuid={user}",
+            f"--regid={user}",
+            "--clear-groups",
+            "--bounding-set=-all",
+        ]
     return [*map(str, command), *container["command"], *container["args"]]
 
 
@@ -56,7 +64,9 @@ def models(tmp_path_factory):
 @pytest.fixture
 def pods(broker, executor, tmp_path):
     with Stack(tmp_path) as stack:
-        ports = {name: {"port": stack.port(name), "healthPort": stack.port(f"{name} health")} for name in SERVICES}
+        ports = {
+            name: {"port": stack.port(name), "healthPort": stack.port(f"{name} health")} for name in SERVICES
+        }
         kafka = {"servers": broker.address("kafka"), "prefix": "pods", "partitions": 1}
         stack.specs = pod_specs(rendered({"bind": "127.0.0.1", "kafka": kafka, "services": ports}))
         yield stack

@@ -47,7 +47,9 @@ def kubeconfig(tmp_path_factory):
         config = {
             "clusters": [{"name": "test", "cluster": cluster}],
             "users": [{"name": "test", "user": {"token": "admin-token"}}],
-            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test", "namespace": "strict"}}],
+            "contexts": [
+                {"name": "test", "context": {"cluster": "test", "user": "test", "namespace": "strict"}}
+            ],
             "current-context": "test",
         }
         (file := folder / "kubeconfig").write_text(json.dumps(config))
@@ -62,11 +64,21 @@ def test_it_installs_and_upgrades_under_the_restricted_level(kubeconfig):
     kubectl = partial(run, "kubectl", "--kubeconfig", kubeconfig, "--cache-dir", kubeconfig.parent / "cache")
     helm = partial(run, "helm", "--kubeconfig", kubeconfig)
     kubectl("create", "namespace", "strict")
-    kubectl("label", "namespace", "strict", *(f"pod-security.kubernetes.io/{m}=restricted" for m in ("enforce", "warn")))
+    kubectl(
+        "label",
+        "namespace",
+        "strict",
+        *(f"pod-security.kubernetes.io/{m}=restricted" for m in ("enforce", "warn")),
+    )
     kubectl("create", "serviceaccount", "default")
 
     # Hooks would wait for a pod. KEDA's and KubeRay's kinds are not installed.
-    built_in = ["--values", EVERYTHING, "--set", "keda.enabled=false,ray.enabled=false,services.judging.replicas=3"]
+    built_in = [
+        "--values",
+        EVERYTHING,
+        "--set",
+        "keda.enabled=false,ray.enabled=false,services.judging.replicas=3",
+    ]
     for step in (["install", "cohortsim", CHART], ["upgrade", "cohortsim", CHART, *built_in]):
         assert "PodSecurity" not in helm(*step, "--no-hooks").stderr
     deployments = json.loads(kubectl("get", "deployments", "--output", "json").stdout)["items"]
@@ -75,7 +87,10 @@ def test_it_installs_and_upgrades_under_the_restricted_level(kubeconfig):
 
     # The level is enforced only on pods, so every one that the chart could lead to is put to the server.
     def admit(specs):
-        pods = [{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": n}, "spec": spec} for n, spec in specs.items()]
+        pods = [
+            {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": n}, "spec": spec}
+            for n, spec in specs.items()
+        ]
         return kubectl("create", "--dry-run=server", "--filename", "-", text=yaml.safe_dump_all(pods)).stdout
 
     specs = pod_specs(rendered(yaml.safe_load(EVERYTHING.read_text())))
@@ -85,7 +100,9 @@ def test_it_installs_and_upgrades_under_the_restricted_level(kubeconfig):
         admit(specs)
 
 
-@pytest.mark.parametrize("values", [{"auth": {"secret": ""}}, {"kafak": {}}, {"services": {"runs": {"replicas": "two"}}}])
+@pytest.mark.parametrize(
+    "values", [{"auth": {"secret": ""}}, {"kafak": {}}, {"services": {"runs": {"replicas": "two"}}}]
+)
 def test_the_schema_refuses(values):
     with pytest.raises(AssertionError, match="schema"):
         rendered(values)

@@ -58,6 +58,12 @@ def test_courses_with_equal_ids_run_at_once_and_stay_apart(stack, course, tmp_pa
     assert served == list(map(rows, jobs))
 
 
+def test_a_synthetic_cohort_is_the_embedded_one(stack, course, tmp_path):
+    options = {"learners": 70, "ability": -1, "tasks": list(course.tasks)[-4:]}
+    served = simulate(course, tmp_path / "a", server=stack.address(), **options)
+    assert list(served.results()) == list(simulate(course, tmp_path / "b", **options).results())
+
+
 def test_evaluate_gives_the_same_scores(stack, sample, tmp_path):
     options = {"outcomes_only": True, "students": 1}
     assert evaluate(sample, tmp_path / "a", server=stack.address(), **options) == evaluate(

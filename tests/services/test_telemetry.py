@@ -5,9 +5,7 @@ import re
 import socket
 from collections import Counter
 
-import pytest
 import yaml
-from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 
 from cohortsim import Client, Settings, simulate
@@ -40,7 +38,12 @@ def test_one_attempt_is_one_unbroken_trace_down_to_its_model_calls(stack, small_
 
         return set(map(path, spans))
 
-    refined = ("runs NextAttempt", "mapping mapping.map", "prediction prediction.predict", "refinement refinement.refine")
+    refined = (
+        "runs NextAttempt",
+        "mapping mapping.map",
+        "prediction prediction.predict",
+        "refinement refinement.refine",
+    )
     wanted = {
         ("runs NextAttempt", "graph graph.study", "graph chat scripted"),
         (*refined, "beam refinement.search", "beam chat scripted"),
@@ -57,7 +60,9 @@ def test_every_metric_and_label_in_the_dashboard_and_alerts_is_emitted(stack, sm
         client.simulate(fresh(small_course), [("s02", "merge-bookings")], 0, outcomes_only=False)
     dashboard = json.loads((OBSERVABILITY / "grafana" / "dashboards" / "cohortsim.json").read_text())
     [group] = yaml.safe_load((OBSERVABILITY / "alerts.yaml").read_text())["groups"]
-    queries = " ".join(x["expr"] for x in [*group["rules"], *(t for p in dashboard["panels"] for t in p["targets"])])
+    queries = " ".join(
+        x["expr"] for x in [*group["rules"], *(t for p in dashboard["panels"] for t in p["targets"])]
+    )
     words = re.sub(r'"[^"]*"|\[\w+\]|\w+ ?\(', " ", re.sub(r"\b(sum|group|max) by", "by", queries))
     named = set(re.findall(r"[a-z]\w+", words)) - {"unless", "job", "le"}
     assert len(named) > 15
@@ -84,7 +89,9 @@ def test_a_large_run_is_many_small_traces(executor, spans, sample, tmp_path):
     finished = spans.get_finished_spans()
     [run] = [span for span in finished if span.name == "run"]
     assert max(Counter(span.context.trace_id for span in finished).values()) < 50
-    assert {span.links[0].context.trace_id for span in finished if span.name == "request"} == {run.context.trace_id}
+    assert {span.links[0].context.trace_id for span in finished if span.name == "request"} == {
+        run.context.trace_id
+    }
 
 
 def test_a_collector_that_is_down_fails_no_run(small_course, tmp_path):

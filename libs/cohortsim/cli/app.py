@@ -19,8 +19,7 @@ app = typer.Typer(
 )
 app.add_typer(files.app)
 app.add_typer(cac.app, name="cac")
-app.add_typer(remote.runs, name="runs")
-app.add_typer(remote.letters, name="dead-letters")
+app.add_typer(remote.app)
 
 CourseFolder = Annotated[
     Path, typer.Argument(metavar="COURSE", help="A folder with tasks.jsonl and submissions.jsonl.")

@@ -80,9 +80,7 @@ def forget(
         count = cohortsim.forget(
             course, student_id=student, whole_course=whole_course, out=out, server=server
         )
-    print(
-        f"Erased {count:,} events. Edit the course's own files too, or a run brings them back."
-    )
+    print(f"Erased {count:,} events. Edit the course's own files too, or a run brings them back.")
 
 
 @contextmanager

@@ -108,11 +108,11 @@ def simulate(
     course = course if isinstance(course, Course) else read_course(course)
     cohort = _cohort(course, targets, learners, ability, weak_on)
     if server is not None:
-        if cohort:
-            raise InputError("--learners cannot be used with --server")
         chosen = None if targets is None else choose_targets(course, targets, tasks)
         with output_folder(out) as folder, Client(server, settings=settings, progress=progress) as client:
-            return write_simulation(client.simulate(course, chosen, seed, outcomes_only, tasks), folder)
+            return write_simulation(
+                client.simulate(course, chosen, seed, outcomes_only, tasks, cohort), folder
+            )
     with Classroom(course, out, settings=settings, progress=progress) as classroom:
         return classroom.simulate(
             targets=targets,

@@ -22,7 +22,7 @@ from cohortsim.runs.plan import checked_seed
 from cohortsim.runs.status import setbacks
 from cohortsim.settings import Settings
 from cohortsim.v1 import services_pb2 as api
-from cohortsim.v1.events_pb2 import Judgement
+from cohortsim.v1.events_pb2 import Cohort, Judgement
 from cohortsim.v1.services_pb2_grpc import RunsServiceStub
 
 UPLOAD_BYTES = 1 << 20
@@ -87,11 +87,13 @@ class Client(Connection):
         seed: int = 0,
         request_id: str = "",
         snapshot: str = "",
+        cohort: Cohort | None = None,
     ) -> api.RunStatus:
         request = api.StartRunRequest(
             course=course,
             request_id=request_id,
             snapshot=snapshot,
+            cohort=cohort,
             targets=(api.Target(student_id=student, task_id=task) for student, task in targets),
             tasks=[tasks] if isinstance(tasks, str) else tasks,
             options=self._options(seed, outcomes_only),
@@ -148,6 +150,7 @@ class Client(Connection):
         seed: int,
         outcomes_only: bool,
         tasks: Sequence[str] | None = None,
+        cohort: Cohort | None = None,
     ) -> Finished:
         """Upload a course without publishing it, run it, and wait for the end."""
         if targets is not None and not targets:
@@ -157,6 +160,7 @@ class Client(Connection):
             course.name,
             snapshot=snapshot,
             targets=targets or (),
+            cohort=cohort,
             tasks=tasks,
             outcomes_only=outcomes_only,
             seed=seed,

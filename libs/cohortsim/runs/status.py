@@ -22,7 +22,8 @@ class Tracker:
             course=course,
             run=run,
             request_id=requested.request_id,
-            attempts=len(requested.attempts),
+            attempts=len(requested.attempts)
+            or requested.options.cohort.learners * len(requested.options.task_ids),
             requested=event.time,
         )
 

@@ -19,7 +19,9 @@ ROLE, CACHE_HIT, RETRIES = "cohortsim.role", "cohortsim.cache_hit", "cohortsim.r
 CAPTURE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 
 _meter = metrics.get_meter("cohortsim")
-_duration = _meter.create_histogram(gen_ai_metrics.GEN_AI_CLIENT_OPERATION_DURATION, "s", explicit_bucket_boundaries_advisory=SECONDS)
+_duration = _meter.create_histogram(
+    gen_ai_metrics.GEN_AI_CLIENT_OPERATION_DURATION, "s", explicit_bucket_boundaries_advisory=SECONDS
+)
 _tokens = gen_ai_metrics.create_gen_ai_client_token_usage(_meter)
 _calls = _meter.create_counter(
     "cohortsim.model.calls", "{call}", "Model calls, paid for or answered from the log"

@@ -135,20 +135,22 @@ class Target(_message.Message):
     def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ...) -> None: ...
 
 class StartRunRequest(_message.Message):
-    __slots__ = ("course", "request_id", "snapshot", "targets", "tasks", "options")
+    __slots__ = ("course", "request_id", "snapshot", "targets", "tasks", "options", "cohort")
     COURSE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     TASKS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    COHORT_FIELD_NUMBER: _ClassVar[int]
     course: str
     request_id: str
     snapshot: str
     targets: _containers.RepeatedCompositeFieldContainer[Target]
     tasks: _containers.RepeatedScalarFieldContainer[str]
     options: RunOptions
-    def __init__(self, course: _Optional[str] = ..., request_id: _Optional[str] = ..., snapshot: _Optional[str] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., tasks: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[RunOptions, _Mapping]] = ...) -> None: ...
+    cohort: _events_pb2.Cohort
+    def __init__(self, course: _Optional[str] = ..., request_id: _Optional[str] = ..., snapshot: _Optional[str] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., tasks: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[RunOptions, _Mapping]] = ..., cohort: _Optional[_Union[_events_pb2.Cohort, _Mapping]] = ...) -> None: ...
 
 class RunStatus(_message.Message):
     __slots__ = ("course", "run", "request_id", "state", "attempts", "done", "causes", "requested")
