@@ -182,8 +182,8 @@ def test_a_bare_method_keeps_only_the_names_that_are_not_its_own():
 
 def test_only_a_local_may_hide_a_name_of_the_cpp_library():
     shape = skeleton(CPP, "int a; int main() { string b(a); }", frozenset({"main"}))
-    slots = [Slot(role="variable 1", name=name) for name in ("count", "size")]
-    code = renamed(shape.text, choose_names(CPP, shape.text, slots, {}, {}, set()))
+    slots = [Slot(role="variable 1")] * 2
+    code = renamed(shape.text, choose_names(CPP, shape.text, slots, [(0, "count"), (1, "size")], set()))
     assert code == "int aux;\n\nint main() {\n    string size(aux);\n}\n"
 
 

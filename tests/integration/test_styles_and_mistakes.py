@@ -10,9 +10,11 @@ from cohortsim.judging.checks import check_task
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.skeletons import fixed_names, skeleton, tidy
 from cohortsim.languages.trees import edited
+from cohortsim.refinement.gaps import KINDS
 from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.mistakes import commit, options
 from cohortsim.refinement.naming import choose_names, renamed
+from cohortsim.refinement.phrasing import phrasings, reworded
 from cohortsim.v1.material_events_pb2 import MaterialsGathered, Slot
 from tests.programs import TASKS
 
@@ -57,12 +59,18 @@ def test_styling_never_changes_a_verdict(execute, task):
 def style_and_compare(execute, task, data):
     language, shape, mistakes = parts(task)
     mistake = data.draw(st.none() | st.sampled_from(mistakes))
-    program = commit(language, shape.text, mistake, 0)[0] if mistake else shape.text
+    program = commit(language, shape.text, mistake, 0) if mistake else shape.text
     spacings = tuple(spacing for spacing in language.spacings if data.draw(st.booleans()))
-    layout = Layout(data.draw(st.sampled_from(["\t", " ", "  ", "        "])), spacings)
-    slots = [Slot(role=role, name=data.draw(st.sampled_from(AWKWARD_NAMES))) for role in shape.roles]
-    names = choose_names(language, program, slots, {}, {}, fixed_names(task))
-    bare, styled = execute(task, program, renamed(layout.apply(language, program), names))
+    gaps = {kind: ["\n", " \n\t\n", "\n\n  \n"] for kind in ("start", *KINDS.groupindex)} | {
+        "edge": ["", "\n  "]
+    }
+    layout = Layout(data.draw(st.sampled_from(["\t", " ", "  ", "        "])), spacings, gaps)
+    slots = [Slot(role=role) for role in shape.roles]
+    wishes = [(number, data.draw(st.sampled_from(AWKWARD_NAMES))) for number in range(len(slots))]
+    names = choose_names(language, program, slots, wishes, fixed_names(task))
+    habits = tuple(data.draw(st.integers(0, len(habit.forms) - 1)) for habit in language.habits)
+    worded = reworded(language, program, phrasings(language, " ".join(task.compile_flags), habits)[1])
+    bare, styled = execute(task, program, renamed(layout.apply(language, worded), names))
     assert (styled.verdict, styled.failed_tests) == (bare.verdict, bare.failed_tests)
 
 
@@ -80,7 +88,7 @@ def test_every_habit_keeps_a_program_correct(execute, task):
 def test_every_catalogued_mistake_applies_and_compiles_as_it_says(execute, task):
     language, shape, mistakes = parts(task)
     assert {mistake.id for mistake in mistakes} == {mistake.id for mistake in language.mistakes}
-    executed = execute(task, *(commit(language, shape.text, mistake, 0)[0] for mistake in mistakes))
+    executed = execute(task, *(commit(language, shape.text, mistake, 0) for mistake in mistakes))
     surprises = [
         mistake.id
         for mistake, run in zip(mistakes, executed, strict=True)

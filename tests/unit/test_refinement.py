@@ -7,9 +7,11 @@ from cohortsim.languages import LANGUAGES
 from cohortsim.languages.skeletons import skeleton, tidy
 from cohortsim.refinement.beam import Beam, Brief, Draft, Scored, refine
 from cohortsim.refinement.layout import Layout
+from cohortsim.refinement.luck import Luck
 from cohortsim.refinement.materials import gather
-from cohortsim.refinement.mistakes import commit, options
+from cohortsim.refinement.mistakes import commit, first_change, options
 from cohortsim.refinement.naming import choose_names
+from cohortsim.refinement.shortlist import Shortlist
 from cohortsim.v1.events_pb2 import Attempt
 from cohortsim.v1.material_events_pb2 import Slot
 from tests.support import submission, task
@@ -80,9 +82,14 @@ def test_a_students_layout_is_learned_and_spares_strings():
 
 
 def test_names_are_the_students_own_but_never_clash():
-    slots = [Slot(role="total 1", name="acc"), Slot(role="item 1", name="sum"), Slot(role="item 2", name="g")]
+    slots = [
+        Slot(role="total 1", name="acc", uses=9),
+        Slot(role="item 1", name="sum"),
+        Slot(role="item 2", name="g"),
+    ]
     own = {"total 1": {"soma": 0.9}, "item 1": {"soma": 0.5}}
-    names = choose_names(PYTHON, "V0_ = g(V1_, V2_)\n", slots, own, {}, frozenset("x"))
+    ranked = Shortlist.of(slots, own, {}).likeliest({}, Luck(0))
+    names = choose_names(PYTHON, "V0_ = g(V1_, V2_)\n", slots, ranked, frozenset("x"))
     assert names[0] == "soma"
     assert len({*names.values(), "sum", "g", "x"}) == 6
 
@@ -101,14 +108,17 @@ def mined_variants(wrong, right, new):
 
 def test_a_mined_mistake_carries_over_to_a_new_task():
     right = "for k in range(len(names) - 1):\n    print(k)\n"
-    [(code, words)] = mined_variants(right.replace("- 1", "- 2"), right, "a = []\nb = max(a) - 1\n")
+    [code] = mined_variants(right.replace("- 1", "- 2"), right, "a = []\nb = max(a) - 1\n")
     assert code == "V0_ = []\nV1_ = max(V0_) - 2\n"
-    assert words == "Writes `V1_ = max(V0_) - 2` instead of `V1_ = max(V0_) - 1`."
+    assert (
+        first_change(code.replace("- 2", "- 1"), code)
+        == "Writes `V1_ = max(V0_) - 2` instead of `V1_ = max(V0_) - 1`"
+    )
 
 
 def test_a_mistake_in_a_heading_leaves_the_body_alone():
     right = "s = []\nfor k in s:\n    print(k)\n"
-    [(code, _)] = mined_variants(
+    [code] = mined_variants(
         right.replace("in s", "in range(s)"), right, "w = 'a'\nfor c in w:\n    c\n    c\n"
     )
     assert code == "V0_ = 'a'\nfor V1_ in range(V0_):\n    V1_\n    V1_\n"
@@ -116,3 +126,20 @@ def test_a_mistake_in_a_heading_leaves_the_body_alone():
 
 def test_a_mistake_with_a_private_word_is_not_kept():
     assert mined_variants("x = 1\nprint(x, 'Zofia')\n", "x = 1\nprint(x)\n", "y = 2\nprint(y)\n") == []
+
+
+def test_blank_lines_and_trailing_space_are_learned_by_kind_of_line():
+    layout = Layout.of(C, ["\n\n#include <a.h>\nint main() {\n    int a; \n    \n    f(a);\n    f(a);\n}"])
+    canonical = "#include <b.h>\n\nint main() {\n    int x;\n    g();\n    h();\n}\n"
+    assert (
+        layout.apply(C, canonical)
+        == "\n\n#include <b.h>\nint main() {\n    int x; \n    \n    g();\n    h();\n}"
+    )
+
+
+def test_a_slot_takes_the_name_that_the_class_has_in_its_place():
+    programs = [f"best = 0\nfor {name} in [1]:\n    best += {name}\n" for name in "xxxy"]
+    histories = {f"s{n}": [submission(code, "wrong_answer")] for n, code in enumerate(programs)}
+    tasks = {"task": task(reference_solution="t = 1\nfor k in [1]:\n    t *= k\n")}
+    [structure] = gather(Course("c", tasks, histories)).tasks["task"].structures
+    assert [dict(slot.shares) for slot in structure.slots] == [{"best": 1.0}, {"x": 0.75, "y": 0.25}]

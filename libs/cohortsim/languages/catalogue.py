@@ -91,18 +91,22 @@ def _substitution(grammar: Grammar, entry: Mapping[str, Any]) -> Sites:
     return sites
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Habit:
     """Ways of writing the same thing."""
 
     forms: tuple[Rewrite, ...]
+    # The compiler flags under which the forms could get different verdicts; by default, any.
+    # Under others it is applied after execution, so its forms must keep the canonical layout.
+    harmless_unless: re.Pattern[str]
 
     @classmethod
     def read(cls, grammar: Grammar, entry: Mapping[str, Any]) -> Self:
         """Each form's query stands for FORM in the habit's `where`."""
         where = entry.get("where", "FORM")
         return cls(
-            tuple(Rewrite(grammar, where.replace("FORM", q), becomes) for becomes, q in entry["forms"])
+            tuple(Rewrite(grammar, where.replace("FORM", q), becomes) for becomes, q in entry["forms"]),
+            re.compile(entry.get("harmless_unless", "")),
         )
 
     def uses(self, root: Node) -> list[int]:

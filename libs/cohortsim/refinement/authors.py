@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Self
 
 from cohortsim.course.model import Course, first_attempts
@@ -10,11 +11,15 @@ from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import Skeleton, fixed_names, skeleton
 from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.luck import Luck
-from cohortsim.refinement.manners import RECENT_TASKS, drawn_manner, layout_of, manner_of
-from cohortsim.refinement.materials import phrases, symptoms_in
+from cohortsim.refinement.manners import FADING, RECENT_TASKS, drawn_manner, layout_of, manner_of
+from cohortsim.refinement.materials import symptoms_in
 from cohortsim.refinement.mining import mine_history
+from cohortsim.refinement.structures import phrases
 from cohortsim.v1.course_pb2 import Submission
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
+
+# Shrinks a leaning that rests on few tasks.
+DOUBT = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Author:
     habits: tuple[int, ...]
     # By role, the share of their programs in which each name plays it; only names that they reuse.
     names: dict[str, dict[str, float]] = field(default_factory=dict)
-    # How much more than the class they use each turn of phrase.
+    # How much more than the class they use each turn of phrase, and each name.
     leanings: dict[str, float] = field(default_factory=dict)
     # How often they have made each mistake.
     mistakes: Counter[str] = field(default_factory=Counter)
@@ -73,11 +78,12 @@ def _names(shapes: Sequence[Skeleton]) -> dict[str, dict[str, float]]:
 
 
 def _leanings(shapes: dict[str, Skeleton], materials: MaterialsGathered) -> dict[str, float]:
+    """Roughly the log-odds by which they differ: the surplus of uses, over its variance."""
     surplus: dict[str, float] = defaultdict(float)
-    chances: Counter[str] = Counter()
-    for task_id, shape in shapes.items():
-        usual, used = dict(materials.tasks[task_id].phrases), phrases(shape.text)
-        for phrase in used | usual.keys():
-            surplus[phrase] += (phrase in used) - usual.get(phrase, 0.0)
-            chances[phrase] += 1
-    return {phrase: total / (chances[phrase] + 1) for phrase, total in surplus.items()}
+    variance: dict[str, float] = defaultdict(float)
+    for age, (task_id, shape) in enumerate(reversed(shapes.items())):
+        task, used = materials.tasks[task_id], phrases(shape.text) | {*shape.names}
+        for phrase, share in chain(task.phrases.items(), task.names.items()):
+            surplus[phrase] += FADING**age * ((phrase in used) - share)
+            variance[phrase] += FADING**age * share * (1 - share)
+    return {phrase: total / (variance[phrase] + DOUBT) for phrase, total in surplus.items()}

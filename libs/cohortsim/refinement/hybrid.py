@@ -26,7 +26,8 @@ class HybridWriter:
 
     async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
         seeded = [brief for brief in briefs if self._workshop.shelf(brief.task).structures]
-        self._seeds.update(zip(seeded, await self._structures.draft(seeded), strict=True))
+        await self._structures.draft(seeded)
+        self._seeds.update({brief: self._structures.solution(brief) for brief in seeded})
         return [self._seeds.get(brief, Draft("", "", "")) for brief in briefs]
 
     async def revise(self, searches: Sequence[Search], count: int) -> list[list[Draft]]:

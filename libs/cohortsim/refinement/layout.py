@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import Self
 
 from cohortsim.languages.catalogue import Spacing
 from cohortsim.languages.language import Language
 from cohortsim.languages.printer import INDENT
 from cohortsim.languages.trees import Edit, edited, text
+from cohortsim.refinement.gaps import Gaps, gaps_in, spaced
 
 MASK = "\0"
 FIRST_INDENT = re.compile(r"(?m)^(?:\S.*)?[:{] *\n+( {1,8}|\t)\S")
@@ -20,6 +22,7 @@ FIRST_INDENT = re.compile(r"(?m)^(?:\S.*)?[:{] *\n+( {1,8}|\t)\S")
 class Layout:
     indent: str = INDENT
     spacings: tuple[Spacing, ...] = ()
+    gaps: Gaps = field(default_factory=dict)
 
     @classmethod
     def of(cls, language: Language, programs: Sequence[str]) -> Self:
@@ -32,15 +35,19 @@ class Layout:
         preferred = (
             spacing for spacing in language.spacings if count(spacing.variant) > count(spacing.canonical)
         )
-        return cls(max(indents, key=indents.__getitem__, default=INDENT), tuple(preferred))
+        return cls(max(indents, key=indents.__getitem__, default=INDENT), tuple(preferred), gaps_in(bare))
 
-    def apply(self, language: Language, skeleton: str) -> str:
+    def apply(self, language: Language, skeleton: str, salt: int = 0) -> str:
         code, literals = _masked(language, skeleton)
-        code = re.sub(rf"(?m)^({INDENT})+", lambda lead: self.indent * (len(lead[0]) // len(INDENT)), code)
+        code = spaced(_indented(code, self.indent), self.gaps, salt)
         for spacing in self.spacings:
             code = spacing.canonical.sub(spacing.becomes, code)
-        hidden = iter(literals)
-        return re.sub(MASK, lambda _: next(hidden), code)
+        return "".join(chain(*zip(code.split(MASK), [*literals, ""], strict=True)))
+
+
+@lru_cache(maxsize=20_000)
+def _indented(code: str, indent: str) -> str:
+    return re.sub(rf"(?m)^({INDENT})+", lambda lead: indent * (len(lead[0]) // len(INDENT)), code)
 
 
 @lru_cache(maxsize=20_000)

@@ -12,6 +12,11 @@ class Luck:
         self._seed = seed
         self._owner = keys(["\n".join(map(str, owner))])
 
+    @property
+    def salt(self) -> int:
+        """For draws too many and too slight to make one by one."""
+        return (int(self._owner[0]) ^ self._seed) & 0xFFFFFFFF
+
     def uniform(self, purpose: str, things: Keys | int) -> Floats:
         """One draw for each of some named things, or for each place in a list."""
         counters = np.arange(things, dtype=np.uint64) if isinstance(things, int) else things

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 
+import numpy as np
+
 from cohortsim.course.model import Course, first_attempts
 from cohortsim.digests import digest
 from cohortsim.languages import LANGUAGES
@@ -13,11 +15,13 @@ from cohortsim.languages.printer import INDENT
 from cohortsim.languages.skeletons import tidy
 from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.luck import Luck
-from cohortsim.v1.material_events_pb2 import Manner
+from cohortsim.v1.material_events_pb2 import Gaps, Manner
 
 RECENT_TASKS = 20
 MOST_MANNERS = 200
 NO_PREFERENCE = -1
+# How much a program counts against the next, and the share of uses that makes a form a habit.
+FADING, DECIDED = 0.8, 0.6
 # Assumed where there is no class to learn from. They count for as much as two students.
 INDENTS, SPACING_RATE, PRIOR_STUDENTS = (INDENT, INDENT, INDENT, "\t", "  "), 0.25, 2
 # The share of a drawn learner's traits that each come from a donor of their own.
@@ -29,10 +33,12 @@ def manner_of(language: Language, programs: Sequence[str]) -> Manner:
     uses = [_uses(language, code) for code in programs]
     habits = []
     for index in range(len(language.habits)):
-        totals = [sum(form) for form in zip(*(used[index] for used in uses), strict=True)]
-        habits.append(totals.index(max(totals)) if any(totals) else NO_PREFERENCE)
+        counts = np.array([used[index] for used in uses] or [[0]])
+        totals = FADING ** np.arange(len(counts))[::-1] @ np.sqrt(counts)
+        habits.append(int(totals.argmax()) if totals.max() > DECIDED * totals.sum() else NO_PREFERENCE)
     spacings = [spacing in layout.spacings for spacing in language.spacings]
-    return Manner(language=language.name, indent=layout.indent, spacings=spacings, habits=habits)
+    gaps = {sort: Gaps(seen=seen) for sort, seen in layout.gaps.items()}
+    return Manner(language=language.name, indent=layout.indent, spacings=spacings, habits=habits, gaps=gaps)
 
 
 def manners_in(course: Course) -> Iterator[Manner]:
@@ -59,6 +65,7 @@ def drawn_manner(language: Language, classmates: Sequence[Manner], luck: Luck) -
     return Manner(
         language=language.name,
         indent=indenter.indent if indenter else INDENTS[int(next(draws) * len(INDENTS))],
+        gaps=indenter.gaps if indenter else {},
         spacings=[
             donor.spacings[index] if (donor := mostly(spacer)) else next(draws) < SPACING_RATE
             for index in range(len(language.spacings))
@@ -72,7 +79,8 @@ def drawn_manner(language: Language, classmates: Sequence[Manner], luck: Luck) -
 
 
 def layout_of(language: Language, manner: Manner) -> Layout:
-    return Layout(manner.indent, tuple(compress(language.spacings, manner.spacings)))
+    gaps = {sort: gaps.seen[:] for sort, gaps in manner.gaps.items()}
+    return Layout(manner.indent, tuple(compress(language.spacings, manner.spacings)), gaps)
 
 
 @lru_cache(maxsize=20_000)

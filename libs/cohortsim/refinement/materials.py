@@ -1,29 +1,19 @@
 """Gathers what programs are written from: the class's structures, names and mistakes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
-
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
+from collections.abc import Mapping, Sequence
 
 from cohortsim.course.model import Course, first_attempts
-from cohortsim.course.verdicts import Verdict
 from cohortsim.digests import digest
 from cohortsim.languages import LANGUAGES
-from cohortsim.languages.skeletons import SLOT, Skeleton, fixed_names, skeleton
-from cohortsim.languages.trees import tokens
+from cohortsim.languages.skeletons import fixed_names, skeleton
 from cohortsim.refinement.manners import manners_in
 from cohortsim.refinement.mining import mine_course
 from cohortsim.refinement.mistakes import options
 from cohortsim.refinement.privacy import PublicWords
-from cohortsim.v1.course_pb2 import Submission, Task
-from cohortsim.v1.material_events_pb2 import MaterialsGathered, Slot, Structure, TaskMaterials
-
-MOST_STRUCTURES = 60
-# A larger class is represented by a sample.
-MOST_COMPARED = 400
+from cohortsim.refinement.structures import MOST_COMPARED, MOST_NAMES, task_materials
+from cohortsim.v1.course_pb2 import Submission
+from cohortsim.v1.material_events_pb2 import MaterialsGathered, Shares
 
 
 def gather(course: Course) -> MaterialsGathered:
@@ -39,12 +29,16 @@ def gather(course: Course) -> MaterialsGathered:
             firsts[first.task_id].append(first)
         symptoms.update(symptoms_in(history, course))
     tasks = {
-        name: _task_materials(task, everything[name], firsts[name], public)
+        name: task_materials(task, everything[name], firsts[name], public)
         for name, task in course.tasks.items()
         if task.language in LANGUAGES
     }
     materials = MaterialsGathered(
-        tasks=tasks, mistakes=mine_course(course, public), symptoms=symptoms, manners=manners_in(course)
+        tasks=tasks,
+        mistakes=mine_course(course, public),
+        symptoms=symptoms,
+        manners=manners_in(course),
+        names=_names_by_role(course, firsts, public),
     )
     typical = [(course.tasks[name], s.skeleton) for name, task in tasks.items() for s in task.structures[:2]]
     reach = Counter(
@@ -66,67 +60,20 @@ def symptoms_in(history: Sequence[Submission], course: Course) -> Counter[str]:
     return Counter(name for _, name in shown)
 
 
-@lru_cache(maxsize=20_000)
-def phrases(skeleton_text: str) -> frozenset[str]:
-    """Pairs of neighbouring tokens, with all names alike."""
-    return frozenset(map(" ".join, pairwise(tokens(SLOT.sub("V", skeleton_text)))))
-
-
-def fingerprint(code: str) -> str:
-    return digest(code.strip())[:12]
-
-
-def _task_materials(
-    task: Task, submissions: Sequence[Submission], firsts: Sequence[Submission], public: PublicWords
-) -> TaskMaterials:
-    language, dictated = LANGUAGES[task.language], fixed_names(task)
-    reference = skeleton(language, task.reference_solution, dictated)
-    peers = [s for first in firsts[:MOST_COMPARED] if (s := skeleton(language, first.code, dictated))]
-
-    found: dict[str, tuple[Skeleton, str]] = (
-        {reference.text: (reference, Verdict.CORRECT)} if reference else {}
-    )
-    correct = [submission for submission in submissions if submission.verdict == Verdict.CORRECT]
-    # Where nobody has solved the task, failing programs are all there is.
-    for submission in (correct if correct or reference else submissions)[:MOST_COMPARED]:
-        if (shape := skeleton(language, submission.code, dictated)) and public.cover(language, shape.text):
-            found.setdefault(shape.text, (shape, submission.verdict))
-    likeness = cdist(
-        [_by_role(shape) for shape, _ in found.values()],
-        [_by_role(peer) for peer in peers],
-        scorer=Indel.normalized_similarity,
-    )
-    structures = [
-        Structure(
-            skeleton=shape.text,
-            slots=[
-                Slot(role=role, name=name if public.cover(language, name) else "")
-                for role, name in zip(shape.roles, shape.names, strict=True)
-            ],
-            verdict=verdict,
-            centrality=float(row.mean()) if peers else 0.0,
-            is_reference=shape is reference,
-        )
-        for (shape, verdict), row in zip(found.values(), likeness, strict=True)
-    ]
-    structures.sort(key=lambda structure: (-structure.centrality, structure.skeleton))
-
-    used = Counter(phrase for peer in peers for phrase in phrases(peer.text))
-    materials = TaskMaterials(
-        structures=structures[:MOST_STRUCTURES],
-        phrases={phrase: count / len(peers) for phrase, count in used.items() if count > 1},
-        texts=sorted({fingerprint(submission.code) for submission in submissions}),
-    )
-    for (role, name), count in Counter(
-        p for peer in peers for p in zip(peer.roles, peer.names, strict=True)
-    ).items():
-        if public.cover(language, name):
-            materials.names[role].shares[name] = count / len(peers)
-    return materials
-
-
-def _by_role(shape: Skeleton) -> list[str]:
-    return [
-        shape.roles[int(slot[1])] if (slot := SLOT.fullmatch(token)) else token
-        for token in tokens(shape.text)
-    ]
+def _names_by_role(
+    course: Course, firsts: Mapping[str, Sequence[Submission]], public: PublicWords
+) -> dict[str, Shares]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for task_id, submissions in firsts.items():
+        if language := LANGUAGES.get(course.tasks[task_id].language):
+            dictated = fixed_names(course.tasks[task_id])
+            for shape in filter(
+                None, (skeleton(language, s.code, dictated) for s in submissions[:MOST_COMPARED])
+            ):
+                for role, name in zip(shape.roles, shape.names, strict=True):
+                    if public.cover(language, name):
+                        counts[role][name] += 1
+    return {
+        role: Shares(shares={name: count / names.total() for name, count in names.most_common(MOST_NAMES)})
+        for role, names in counts.items()
+    }

@@ -1,9 +1,11 @@
 """Every way in which a skeleton could go wrong: from the catalogue, and from what the class has done."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -12,14 +14,16 @@ from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import tidy
 from cohortsim.languages.trees import Edit, edited, walk
 from cohortsim.refinement.patterns import apply
+from cohortsim.refinement.structures import phrases
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 # What one student's sighting adds to a mistake's weight, on this task and on another.
 SEEN_HERE, SEEN_ELSEWHERE = 6.0, 0.2
+TYPICAL, MOST_SITES = 100.0, 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Option:
     """One mistake, and the places where it could be made."""
 
@@ -38,13 +42,28 @@ def options(language: Language, task: Task, skeleton: str, materials: MaterialsG
     ]
 
 
-def commit(language: Language, skeleton: str, option: Option, site: int) -> tuple[str, str]:
-    """The skeleton with the mistake in it, and the mistake in words."""
+def by_site(option: Option, skeleton: str, usual: Mapping[str, float]) -> Iterator[Option]:
+    """Shares its weight among its sites. A program that stays like the class's attempts is the likelier."""
+    sites = option.sites[:: -(-len(option.sites) // MOST_SITES)]
+    for site in sites:
+        change = _typicality(edited(skeleton, site), usual) - _typicality(skeleton, usual)
+        yield replace(option, weight=option.weight / len(sites) * math.exp(TYPICAL * change), sites=[site])
+
+
+def _typicality(skeleton: str, usual: Mapping[str, float]) -> float:
+    """Dice's coefficient between its phrases and an average attempt's."""
+    own = phrases(skeleton)
+    return 2 * math.fsum(usual.get(phrase, 0.0) for phrase in own) / (len(own) + sum(usual.values()) + 1)
+
+
+@lru_cache(maxsize=20_000)
+def commit(language: Language, skeleton: str, option: Option, site: int) -> str:
+    """The skeleton with the mistake in it."""
     wrong = edited(skeleton, option.sites[site])
     # Printing afresh would repair a slip of indentation, which the grammar forgives.
     if not (language.name == "python" and option.verdict == Verdict.COMPILE_ERROR):
         wrong = tidy(language, wrong) or wrong
-    return wrong, f"{option.says or first_change(skeleton, wrong)}."
+    return wrong
 
 
 def _catalogued(language: Language, task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:
@@ -91,6 +110,7 @@ def _has_company(root: Node, deletion: Edit) -> bool:
     return in_block or node.type.endswith("clause")
 
 
+@lru_cache(maxsize=20_000)
 def first_change(right: str, wrong: str) -> str:
     ours, theirs = ([line.strip() for line in code.splitlines() if line.strip()] for code in (right, wrong))
     for change, i, _, j, _ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():

@@ -1,42 +1,28 @@
 """One run's materials and authors, each worked out once, and the styling of a skeleton."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from cohortsim.course.model import Course
-from cohortsim.draws import Floats
+from cohortsim.course.verdicts import Verdict
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.judging.checks import benches, compile_only_benches
 from cohortsim.languages import LANGUAGES
 from cohortsim.languages.language import Language
-from cohortsim.languages.skeletons import fixed_names, tidy
-from cohortsim.languages.trees import edited
+from cohortsim.languages.skeletons import tidy
 from cohortsim.refinement.authors import Author
 from cohortsim.refinement.beam import Brief, Draft
 from cohortsim.refinement.luck import Luck
-from cohortsim.refinement.manners import NO_PREFERENCE
-from cohortsim.refinement.materials import fingerprint, phrases
-from cohortsim.refinement.mistakes import Option, options
+from cohortsim.refinement.mistakes import first_change
 from cohortsim.refinement.naming import choose_names, renamed
+from cohortsim.refinement.phrasing import reworded
+from cohortsim.refinement.shelf import Shelf
+from cohortsim.refinement.shortlist import Shortlist
+from cohortsim.refinement.structures import fingerprint
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import PrototypeBuilt, RunStarted, TasksChecked
-from cohortsim.v1.material_events_pb2 import MaterialsGathered, Structure
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """A task's structures, ready to be ranked."""
-
-    structures: list[Structure]
-    centrality: Floats
-    phrases: tuple[str, ...]
-    # By structure and phrase: its share of that structure's phrases.
-    phrasing: Floats
-    dictated: frozenset[str]
-    handed_in: frozenset[str]
+from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 
 class Workshop:
@@ -50,13 +36,9 @@ class Workshop:
         self._course = Course(scope.course, facts.tasks(scope), {})
         self._shelves: dict[str, Shelf] = {}
         self._author = lru_cache(maxsize=512)(self._study)
-        self._options = lru_cache(maxsize=8192)(self._find_options)
 
     def can_verify(self, brief: Brief) -> bool:
         return brief.task.task_id in self.benches
-
-    def language(self, brief: Brief) -> Language:
-        return LANGUAGES[brief.task.language]
 
     def author(self, brief: Brief) -> Author:
         return self._author(brief.task.language, brief.attempt.student_id, brief.attempt.history)
@@ -66,47 +48,39 @@ class Workshop:
             return PrototypeBuilt(mastery=brief.attempt.mapping.concepts)
         return self._facts.need(PrototypeBuilt, self._snapshot, brief.attempt.history)
 
-    def options(self, brief: Brief, skeleton: str) -> list[Option]:
-        return self._options(brief.task.task_id, skeleton)
-
-    def habitual(self, brief: Brief, structure: Structure) -> str:
-        """The structure as this student would phrase it: a new skeleton, executed in its own right."""
-        return _rephrased(self.language(brief), structure.skeleton, self.author(brief).habits)
-
     def shelf(self, task: Task) -> Shelf:
         if task.task_id not in self._shelves:
-            materials = self._materials.tasks[task.task_id]
-            structures = list(materials.structures)
-            if self._checks[task.task_id].reference_suspect:
-                structures = [s for s in structures if not s.is_reference] or structures
-            used = [phrases(structure.skeleton) for structure in structures]
-            every = sorted(frozenset().union(*used))
-            self._shelves[task.task_id] = Shelf(
-                structures=structures,
-                centrality=np.array([structure.centrality for structure in structures]),
-                phrases=tuple(every),
-                phrasing=np.array([[(phrase in own) / max(len(own), 1) for phrase in every] for own in used]),
-                dictated=fixed_names(task),
-                handed_in=frozenset(materials.texts),
-            )
+            suspect = self._checks[task.task_id].reference_suspect
+            self._shelves[task.task_id] = Shelf(task, self._materials, self.seed, suspect)
         return self._shelves[task.task_id]
 
-    def finish(self, brief: Brief, structure: Structure, draft: Draft) -> Draft:
-        """Give a draft's skeleton the student's names and layout, and never a text that was handed in."""
-        language, author, shelf = self.language(brief), self.author(brief), self.shelf(brief.task)
-        usual, skeleton = self._materials.tasks[brief.task.task_id].names, draft.program
-        laid_out = author.layout.apply(language, skeleton)
-        avoid: set[str] = set()
+    def luck(self, brief: Brief) -> Luck:
+        """The same for each retry."""
+        return Luck(self.seed, brief.attempt.student_id, brief.attempt.task_id)
+
+    def finish(self, brief: Brief, place: int, draft: Draft) -> Draft:
+        """Give a draft's skeleton the student's wording, names and layout; never a text handed in."""
+        author, shelf, luck = self.author(brief), self.shelf(brief.task), self.luck(brief)
+        language, slots, harmless = shelf.language, shelf.structures[place].slots, shelf.phrasings(author)[1]
+        worded = reworded(language, draft.program, harmless)
+        laid_out = author.layout.apply(language, worded, luck.salt)
+        avoid = shelf.dictated
         for _ in range(5):
-            names = choose_names(
-                language, skeleton, structure.slots, author.names, usual, shelf.dictated, avoid, author.tastes
+            ranked = (
+                shelf.shortlist(place).sampled(author.tastes)
+                if author.tastes
+                else Shortlist.of(slots, author.names, self._materials.names).likeliest(author.leanings, luck)
             )
+            names = choose_names(language, draft.program, slots, ranked, avoid)
             code = renamed(laid_out, names)
             if fingerprint(code) not in shelf.handed_in or not names:
                 break
-            avoid.add(names[max(names)])
-        program = skeleton if _is_faithful(language, skeleton) else code
-        return replace(draft, code=code, program=program, behavior=renamed(draft.behavior, names))
+            avoid |= {names[min(names, key=lambda number: worded.count(f"V{number}_") or len(worded))]}
+        behavior = draft.behavior
+        if draft.basis and not behavior:
+            behavior = f"{first_change(reworded(language, draft.basis, harmless), worded)}."
+        program = draft.program if _is_faithful(language, draft.program, draft.intended) else code
+        return replace(draft, code=code, program=program, behavior=renamed(behavior, names))
 
     def _study(self, language: str, student_id: str, history: str) -> Author:
         if not history:
@@ -115,20 +89,11 @@ class Workshop:
             LANGUAGES[language], self._facts.history(self._snapshot, history), self._course, self._materials
         )
 
-    def _find_options(self, task_id: str, skeleton: str) -> list[Option]:
-        task = self._course.tasks[task_id]
-        return options(LANGUAGES[task.language], task, skeleton, self._materials)
-
 
 @lru_cache(maxsize=20_000)
-def _rephrased(language: Language, skeleton: str, preferences: tuple[int, ...]) -> str:
-    for habit, preferred in zip(language.habits, preferences, strict=True):
-        if preferred != NO_PREFERENCE and (edits := habit.edits(language.parse(skeleton), preferred)):
-            skeleton = tidy(language, edited(skeleton, edits)) or skeleton
-    return skeleton
-
-
-@lru_cache(maxsize=20_000)
-def _is_faithful(language: Language, skeleton: str) -> bool:
-    """Whether every styling of a skeleton must get the skeleton's own verdict."""
-    return tidy(language, skeleton) == skeleton and not language.style_sensitive.search(skeleton)
+def _is_faithful(language: Language, skeleton: str, intended: str) -> bool:
+    """Whether every styling of a skeleton must get the skeleton's own verdict. None mends a syntax error."""
+    is_broken = intended == Verdict.COMPILE_ERROR and language.parse(skeleton).has_error
+    return (is_broken or tidy(language, skeleton) == skeleton) and not language.style_sensitive.search(
+        skeleton
+    )

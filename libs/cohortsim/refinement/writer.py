@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, product
 from operator import attrgetter
 
 import numpy as np
@@ -10,20 +10,16 @@ from rapidfuzz.distance import Indel
 
 from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.refinement.beam import Brief, Draft, Search
-from cohortsim.refinement.luck import Luck, keyed
+from cohortsim.refinement.luck import keyed
 from cohortsim.refinement.mistakes import Option, commit
 from cohortsim.refinement.valuer import agreement
 from cohortsim.refinement.workshop import Workshop
-from cohortsim.v1.material_events_pb2 import Structure
 
-# Against a structure's centrality: the weight of the student's own turns of phrase, and of chance.
-LEANING, CHANCE = 0.7, 0.01
+NOTHING = Draft("", "", "")
 # How a mistake's weight grows when the student has made it before, or is weak on its concepts.
 REPEAT, WEAKNESS, MAPPED = 4.0, 3.0, 1.5
 # How many structures are searched for one that admits the sampled kind of failure.
 STRUCTURES_TRIED = 4
-# How strong a synthetic learner's leanings are.
-TASTE = 3.0
 # How often a retry that fails in the same way has the same mistake.
 KEPT = 0.3
 
@@ -34,82 +30,85 @@ class StructureWriter:
         self._plans: dict[Brief, Iterator[Draft]] = {}
 
     async def draft(self, briefs: Sequence[Brief]) -> list[Draft]:
-        drafts = []
-        for brief in briefs:
-            if not self._workshop.shelf(brief.task).structures:
-                drafts.append(Draft("", "", ""))
-                continue
-            ranked = self._ranked(brief)
-            solutions = self._solutions(brief, ranked)
-            drafts.append(next(solutions))
-            spoils = _fails(brief) and ranked[0].verdict == Verdict.CORRECT
-            self._plans[brief] = self._mistakes(brief, ranked) if spoils else chain(drafts[-1:], solutions)
-        return drafts
+        return [self._plan(brief) for brief in briefs]
 
     async def revise(self, searches: Sequence[Search], count: int) -> list[list[Draft]]:
-        # A draft that is meant to pass nearly always does, so it first gets a round to itself.
-        return [self.candidates(s.brief, count if s.rounds or _fails(s.brief) else 1) for s in searches]
+        # A draft usually gets the verdict that it was written for, so it first has a round to itself.
+        return [self.candidates(search.brief, count if search.rounds else 1) for search in searches]
 
     def candidates(self, brief: Brief, count: int) -> list[Draft]:
         """The next few, for a brief that has been drafted."""
-        return list(islice(self._plans.get(brief, ()), count))
+        return list(islice(self._plans[brief], count))
 
-    def _ranked(self, brief: Brief) -> list[Structure]:
+    def solution(self, brief: Brief) -> Draft:
+        """What the student would write with no mistake."""
+        return next(self._solutions(brief, self._ranked(brief)), NOTHING)
+
+    def _plan(self, brief: Brief) -> Draft:
+        ranked, structures = self._ranked(brief), self._workshop.shelf(brief.task).structures
+        fails = brief.attempt.prediction.verdict != Verdict.CORRECT
+        spoils = fails and ranked and structures[ranked[0]].verdict == Verdict.CORRECT
+        plan = chain(self._mistakes(brief, ranked) if spoils else (), self._solutions(brief, ranked))
+        first = next(plan, NOTHING)
+        self._plans[brief] = chain([first] if ranked else [], plan)
+        return first
+
+    def _ranked(self, brief: Brief) -> list[int]:
         shelf = self._workshop.shelf(brief.task)
-        author = self._workshop.author(brief)
-        leanings = (
-            TASTE * (author.tastes.uniform("phrase", keyed(shelf.phrases)) - 0.5)
-            if author.tastes
-            else np.array([author.leanings.get(phrase, 0.0) for phrase in shelf.phrases])
-        )
-        luck = self._luck(brief).gumbel("structure", len(shelf.structures))
-        appeal = shelf.centrality + LEANING * (shelf.phrasing * leanings).sum(axis=1) + CHANCE * luck
-        ranked = [shelf.structures[i] for i in np.argsort(-appeal, kind="stable")]
+        if not shelf.structures:
+            return []
+        ranked = shelf.ranked(self._workshop.author(brief), self._workshop.luck(brief))
         if brief.attempt.earlier.code:
             return [max(ranked[:STRUCTURES_TRIED], key=partial(self._likeness_to_earlier, brief))]
         return ranked
 
-    def _likeness_to_earlier(self, brief: Brief, structure: Structure) -> float:
-        drafts = self._solutions(brief, [structure])
-        return max(Indel.normalized_similarity(draft.code, brief.attempt.earlier.code) for draft in drafts)
+    def _likeness_to_earlier(self, brief: Brief, place: int) -> float:
+        mended = next(self._solutions(brief, [place]))
+        return Indel.normalized_similarity(mended.code, brief.attempt.earlier.code)
 
-    def _solutions(self, brief: Brief, ranked: Sequence[Structure]) -> Iterator[Draft]:
-        for structure in ranked:
-            for skeleton in dict.fromkeys((self._workshop.habitual(brief, structure), structure.skeleton)):
-                yield self._workshop.finish(brief, structure, Draft("", skeleton, structure.verdict))
+    def _solutions(self, brief: Brief, ranked: Sequence[int]) -> Iterator[Draft]:
+        shelf = self._workshop.shelf(brief.task)
+        for place in ranked:
+            structure, habitual = shelf.structures[place], shelf.habitual(self._workshop.author(brief), place)
+            for skeleton in dict.fromkeys((habitual, structure.skeleton)):
+                yield self._workshop.finish(brief, place, Draft("", skeleton, structure.verdict))
 
-    def _mistakes(self, brief: Brief, ranked: Sequence[Structure]) -> Iterator[Draft]:
+    def _mistakes(self, brief: Brief, ranked: Sequence[int]) -> Iterator[Draft]:
         """Likely mistakes first, two to a structure in turn, and other kinds of failure only after those."""
-        wanted = brief.attempt.prediction.verdict
-        earlier = brief.attempt.earlier
-        tried = {max(earlier.beam, key=attrgetter("score")).mistake} if earlier.beam else set()
-        if earlier.code and fulfils(earlier.intended, wanted) and self._keeps_the_mistake(brief):
-            yield Draft(
-                earlier.code,
-                earlier.program,
-                earlier.intended,
-                "".join(tried),
-                earlier.behavior,
-                tuple(earlier.concepts),
-            )
-        for nearness in (1.0, 0.6, 0.0):
-            for structure in list(ranked[:STRUCTURES_TRIED]) * 3:
-                basis = self._workshop.habitual(brief, structure)
-                untried = (
-                    option for option in self._workshop.options(brief, basis) if option.id not in tried
+        shelf, author = self._workshop.shelf(brief.task), self._workshop.author(brief)
+        wanted, earlier = brief.attempt.prediction.verdict, brief.attempt.earlier
+        tried: set[str] = set()
+        if earlier.beam:
+            tried.add(made := max(earlier.beam, key=attrgetter("score")).mistake)
+            chance = self._workshop.luck(brief).uniform(f"keep {brief.attempt.retry}", 1)[0]
+            if chance < KEPT and fulfils(earlier.intended, wanted):
+                yield Draft(
+                    earlier.code,
+                    earlier.program,
+                    earlier.intended,
+                    made,
+                    earlier.behavior,
+                    (*earlier.concepts,),
                 )
-                open_to = [option for option in untried if agreement(option.verdict, wanted) >= nearness]
-                for option, site in self._by_likelihood(brief, open_to, len(tried))[:2]:
-                    tried.add(option.id)
-                    wrong, words = commit(self._workshop.language(brief), basis, option, site)
-                    draft = Draft("", wrong, option.verdict, option.id, words, option.concepts, basis)
-                    yield self._workshop.finish(brief, structure, draft)
+        # A retry is tied to one structure, whose share of the repertoire may have nothing for it.
+        sources = [shelf.shared_options] * bool(author.tastes) + [shelf.options] * (
+            not author.tastes or len(ranked) == 1
+        )
+        for nearness, source, place in product((1.0, 0.6, 0.0), sources, [*ranked[:STRUCTURES_TRIED]] * 3):
+            basis = shelf.habitual(author, place)
+            open_to = [
+                o for o in source(basis) if o.id not in tried and agreement(o.verdict, wanted) >= nearness
+            ]
+            for option in self._by_likelihood(brief, open_to, len(tried))[:2]:
+                tried.add(option.id)
+                wrong, words = commit(shelf.language, basis, option, 0), option.says and f"{option.says}."
+                draft = Draft("", wrong, option.verdict, option.id, words, option.concepts, basis)
+                yield self._workshop.finish(brief, place, draft)
 
-    def _keeps_the_mistake(self, brief: Brief) -> bool:
-        return bool(self._luck(brief).uniform(f"keep {brief.attempt.retry}", 1)[0] < KEPT)
-
-    def _by_likelihood(self, brief: Brief, options: Sequence[Option], turn: int) -> list[tuple[Option, int]]:
-        """Options in a random order that follows their weights for this student, each with one site."""
+    def _by_likelihood(self, brief: Brief, options: Sequence[Option], turn: int) -> list[Option]:
+        """Options in a random order that follows their weights for this student."""
+        if not options:
+            return []
         author, prototype = self._workshop.author(brief), self._workshop.prototype(brief)
         mapping = brief.attempt.mapping
         weakness = {state.concept: 1 - state.level for state in prototype.mastery}
@@ -122,17 +121,8 @@ class StructureWriter:
             * (1 if mapped.isdisjoint(option.concepts) else MAPPED)
             for option in options
         ]
-        luck, turn_name = self._luck(brief), f"{brief.attempt.retry} {turn}"
-        appeal = np.log(weights) + luck.gumbel(f"mistake {turn_name}", len(options))
+        purpose = f"mistake {brief.attempt.retry} {turn}"
+        appeal = np.log(weights) + self._workshop.luck(brief).gumbel(purpose, len(options))
         if author.tastes:
             appeal += author.tastes.gumbel("mistake", keyed(tuple(option.id for option in options)))
-        order = np.argsort(-appeal, kind="stable")
-        places = luck.uniform(f"site {turn_name}", len(options))
-        return [(options[i], int(places[i] * len(options[i].sites))) for i in order]
-
-    def _luck(self, brief: Brief) -> Luck:
-        return Luck(self._workshop.seed, brief.attempt.student_id, brief.attempt.task_id)
-
-
-def _fails(brief: Brief) -> bool:
-    return brief.attempt.prediction.verdict != Verdict.CORRECT
+        return [options[index] for index in np.argsort(-appeal, kind="stable").tolist()]

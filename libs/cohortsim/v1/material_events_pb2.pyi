@@ -21,12 +21,23 @@ class Structure(_message.Message):
     def __init__(self, skeleton: _Optional[str] = ..., slots: _Optional[_Iterable[_Union[Slot, _Mapping]]] = ..., verdict: _Optional[str] = ..., centrality: _Optional[float] = ..., is_reference: _Optional[bool] = ...) -> None: ...
 
 class Slot(_message.Message):
-    __slots__ = ("role", "name")
+    __slots__ = ("role", "name", "shares", "uses")
+    class SharesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ROLE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    SHARES_FIELD_NUMBER: _ClassVar[int]
+    USES_FIELD_NUMBER: _ClassVar[int]
     role: str
     name: str
-    def __init__(self, role: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+    shares: _containers.ScalarMap[str, float]
+    uses: int
+    def __init__(self, role: _Optional[str] = ..., name: _Optional[str] = ..., shares: _Optional[_Mapping[str, float]] = ..., uses: _Optional[int] = ...) -> None: ...
 
 class TaskMaterials(_message.Message):
     __slots__ = ("structures", "names", "phrases", "texts")
@@ -35,8 +46,8 @@ class TaskMaterials(_message.Message):
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
         key: str
-        value: Shares
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Shares, _Mapping]] = ...) -> None: ...
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     class PhrasesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -49,10 +60,10 @@ class TaskMaterials(_message.Message):
     PHRASES_FIELD_NUMBER: _ClassVar[int]
     TEXTS_FIELD_NUMBER: _ClassVar[int]
     structures: _containers.RepeatedCompositeFieldContainer[Structure]
-    names: _containers.MessageMap[str, Shares]
+    names: _containers.ScalarMap[str, float]
     phrases: _containers.ScalarMap[str, float]
     texts: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, structures: _Optional[_Iterable[_Union[Structure, _Mapping]]] = ..., names: _Optional[_Mapping[str, Shares]] = ..., phrases: _Optional[_Mapping[str, float]] = ..., texts: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, structures: _Optional[_Iterable[_Union[Structure, _Mapping]]] = ..., names: _Optional[_Mapping[str, float]] = ..., phrases: _Optional[_Mapping[str, float]] = ..., texts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Shares(_message.Message):
     __slots__ = ("shares",)
@@ -108,19 +119,34 @@ class Sighting(_message.Message):
     def __init__(self, task_id: _Optional[str] = ..., verdict: _Optional[str] = ..., students: _Optional[int] = ...) -> None: ...
 
 class Manner(_message.Message):
-    __slots__ = ("language", "indent", "spacings", "habits")
+    __slots__ = ("language", "indent", "spacings", "habits", "gaps")
+    class GapsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Gaps
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Gaps, _Mapping]] = ...) -> None: ...
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     INDENT_FIELD_NUMBER: _ClassVar[int]
     SPACINGS_FIELD_NUMBER: _ClassVar[int]
     HABITS_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
     language: str
     indent: str
     spacings: _containers.RepeatedScalarFieldContainer[bool]
     habits: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, language: _Optional[str] = ..., indent: _Optional[str] = ..., spacings: _Optional[_Iterable[bool]] = ..., habits: _Optional[_Iterable[int]] = ...) -> None: ...
+    gaps: _containers.MessageMap[str, Gaps]
+    def __init__(self, language: _Optional[str] = ..., indent: _Optional[str] = ..., spacings: _Optional[_Iterable[bool]] = ..., habits: _Optional[_Iterable[int]] = ..., gaps: _Optional[_Mapping[str, Gaps]] = ...) -> None: ...
+
+class Gaps(_message.Message):
+    __slots__ = ("seen",)
+    SEEN_FIELD_NUMBER: _ClassVar[int]
+    seen: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, seen: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class MaterialsGathered(_message.Message):
-    __slots__ = ("tasks", "mistakes", "symptoms", "reach", "manners")
+    __slots__ = ("tasks", "mistakes", "symptoms", "reach", "manners", "names")
     class TasksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -142,14 +168,23 @@ class MaterialsGathered(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class NamesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Shares
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Shares, _Mapping]] = ...) -> None: ...
     TASKS_FIELD_NUMBER: _ClassVar[int]
     MISTAKES_FIELD_NUMBER: _ClassVar[int]
     SYMPTOMS_FIELD_NUMBER: _ClassVar[int]
     REACH_FIELD_NUMBER: _ClassVar[int]
     MANNERS_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
     tasks: _containers.MessageMap[str, TaskMaterials]
     mistakes: _containers.RepeatedCompositeFieldContainer[MinedMistake]
     symptoms: _containers.ScalarMap[str, int]
     reach: _containers.ScalarMap[str, float]
     manners: _containers.RepeatedCompositeFieldContainer[Manner]
-    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ..., manners: _Optional[_Iterable[_Union[Manner, _Mapping]]] = ...) -> None: ...
+    names: _containers.MessageMap[str, Shares]
+    def __init__(self, tasks: _Optional[_Mapping[str, TaskMaterials]] = ..., mistakes: _Optional[_Iterable[_Union[MinedMistake, _Mapping]]] = ..., symptoms: _Optional[_Mapping[str, int]] = ..., reach: _Optional[_Mapping[str, float]] = ..., manners: _Optional[_Iterable[_Union[Manner, _Mapping]]] = ..., names: _Optional[_Mapping[str, Shares]] = ...) -> None: ...

@@ -1,0 +1,71 @@
+"""What a student leaves between lines: blank lines, and white space at the ends of lines and of the file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from zlib import crc32
+
+Gaps = Mapping[str, Sequence[str]]
+
+GAP = re.compile(r"([ \t]*\n(?:[ \t]*\n)*)")
+# Spacings move braces, after the gaps are drawn.
+LONE_BRACE = re.compile(r"\s*\n[ \t]*\{")
+# A line's kind is the first that it matches.
+KINDS = re.compile(
+    r"(?P<edge>$)|(?P<include>#\s*include|import|from|using)|(?P<define>#)|(?P<end>\}\s*$)"
+    r"|(?P<close>\s*\}\s*$)|(?P<other_branch>[\s}]*el(se|if))"
+    r"|(?P<heading>def |\w.*[){]\s*$)|(?P<loop>\s*(for|while|do)\b)|(?P<branch>\s*(if|switch)\b)"
+    r"|(?P<return>\s*return)|(?P<declaration>\s*\w[\w<>\[\]]* +[*\w])|(?P<call>\s*[\w.]+ ?\()|(?P<step>)"
+)
+OPENERS = ("other_branch", "heading", "loop", "branch")
+MOST_SEEN, LONGEST = 8, 40
+
+
+def gaps_in(programs: Iterable[str]) -> dict[str, list[str]]:
+    """The latest gaps of each sort, in programs whose strings and comments are masked."""
+    seen = defaultdict(list)
+    for code in programs:
+        body = code.strip()
+        lead, _, tail = code.partition(body) if body else ("", "", "")
+        parts = GAP.split(LONE_BRACE.sub(" {", body))
+        for sorts, gap in zip(_sorts(parts[::2]), [lead.rstrip(" \t"), *parts[1::2], tail], strict=True):
+            if len(gap) <= LONGEST and not gap.strip(" \t\n"):
+                for sort in sorts:
+                    seen[sort].append(gap)
+    return {sort: gaps[-MOST_SEEN:] for sort, gaps in seen.items()}
+
+
+def spaced(code: str, gaps: Gaps, salt: int) -> str:
+    """Each gap is drawn by the line that follows it, so a change to one line leaves the rest alone."""
+    pieces = []
+    for (exact, rough), gap, line, key in _lines(code):
+        seen = gaps.get(exact) or gaps.get(rough)
+        pieces += [seen[((key ^ salt) * 2654435761 >> 16) % len(seen)] if seen else gap, line]
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=10_000)
+def _lines(code: str) -> list[tuple[tuple[str, str], str, str, int]]:
+    parts = GAP.split(code.strip("\n"))
+    lines = [*parts[::2], ""]
+    keys = (crc32(line.strip().encode()) for line in lines)
+    return list(zip(_sorts(parts[::2]), ["", *parts[1::2], "\n"], lines, keys, strict=True))
+
+
+def _sorts(lines: Sequence[str]) -> list[tuple[str, str]]:
+    """For the gap before each line, and after the last: its exact sort, and a rougher one."""
+    return [_sort(*pair) for pair in pairwise(map(_kind, ["", *lines, ""]))]
+
+
+@lru_cache
+def _sort(before: str, after: str) -> tuple[str, str]:
+    rough = "start" if before == "edge" else f"first {after}" if before in OPENERS else after
+    return f"{before} {after}", rough
+
+
+@lru_cache(maxsize=20_000)
+def _kind(line: str) -> str:
+    match = KINDS.match(line)
+    return str(match and match.lastgroup)
