@@ -131,7 +131,8 @@ class Stack:
         with suppress(psutil.NoSuchProcess, KeyError):
             pid, created = self._started[name]
             process = psutil.Process(pid)
-            if abs(process.create_time() - created) < 2 and process.status() != psutil.STATUS_ZOMBIE:
+            has_ended = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+            if abs(process.create_time() - created) < 2 and not has_ended:
                 return process
         return None
 

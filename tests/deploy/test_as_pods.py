@@ -24,7 +24,18 @@ def as_pod(spec, models, hidden=()):
     [container], user = spec["containers"], spec["securityContext"]["runAsUser"]
     assert container["securityContext"]["readOnlyRootFilesystem"]
     command = [tool("bwrap"), "--die-with-parent", "--clearenv", "--dev", "/dev", "--bind", "/proc", "/proc"]
-    for folder in ("/usr", "/bin", "/lib", "/lib64", "/etc", "/sys", sys.base_prefix, sys.prefix, ROOT):
+    for folder in (
+        "/usr",
+        "/bin",
+        "/sbin",
+        "/lib",
+        "/lib64",
+        "/etc",
+        "/sys",
+        sys.base_prefix,
+        sys.prefix,
+        ROOT,
+    ):
         command += [part for parent in Path(folder).parents[::-1] for part in ("--dir", parent)]
         command += ["--ro-bind-try", folder, folder]
     for mount in container["volumeMounts"]:

@@ -41,7 +41,8 @@ async def handle_all(log, handlers):
     ends = log.ends(log.cluster.topic(handler.trigger) for handler in handlers)
 
     def is_committed():
-        committed = log.admin.list_group_offsets(group)[group]
+        with log.admin() as admin:
+            committed = admin.list_group_offsets(group)[group]
         return all(p in committed and committed[p].offset >= end for p, end in ends.items() if end)
 
     worker.inbox.start()

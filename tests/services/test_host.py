@@ -73,7 +73,7 @@ def test_grpcurl_lists_and_calls(stack):
         "-d", json.dumps(upload), stack.address(), "cohortsim.v1.RunsService/UploadCourse"
     )
     predict = stack.address("prediction"), "cohortsim.v1.PredictionService/Predict"
-    assert "pCorrect" in grpcurl("-d", '{"course": "curled", "student_id": "s"}', *predict)
+    assert "verdict" in grpcurl("-d", '{"course": "curled", "student_id": "s"}', *predict)
     assert "NotFound" in grpcurl("-d", '{"course": "curled", "student_id": "x"}', *predict)
 
 

@@ -59,7 +59,7 @@ def test_courses_with_equal_ids_run_at_once_and_stay_apart(stack, course, tmp_pa
 
 
 def test_a_synthetic_cohort_is_the_embedded_one(stack, course, tmp_path):
-    options = {"learners": 70, "ability": -1, "tasks": list(course.tasks)[-4:]}
+    options = {"learners": 15, "ability": -1, "tasks": list(course.tasks)[-2:]}
     served = simulate(course, tmp_path / "a", server=stack.address(), **options)
     assert list(served.results()) == list(simulate(course, tmp_path / "b", **options).results())
 

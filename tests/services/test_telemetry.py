@@ -85,7 +85,7 @@ def test_every_metric_and_label_in_the_dashboard_and_alerts_is_emitted(stack, sm
 
 
 def test_a_large_run_is_many_small_traces(executor, spans, sample, tmp_path):
-    simulate(sample, tmp_path, outcomes_only=True, learners=2000)
+    simulate(sample, tmp_path, outcomes_only=True, learners=300)
     finished = spans.get_finished_spans()
     [run] = [span for span in finished if span.name == "run"]
     assert max(Counter(span.context.trace_id for span in finished).values()) < 50

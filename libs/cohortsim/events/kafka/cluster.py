@@ -67,6 +67,7 @@ class Cluster(FromEnvironment):
         return {
             "bootstrap_servers": self.kafka_servers.replace(" ", "").split(","),
             "client_id": self.kafka_prefix,
+            "bootstrap_timeout_ms": 5000,
             "reconnect_backoff_max_ms": 1000,
             "security_protocol": self.kafka_protocol,
             "sasl_mechanism": self.kafka_sasl_mechanism if "SASL" in self.kafka_protocol else None,

@@ -28,11 +28,13 @@ def erase(log: KafkaLog, course: str, takes: Callable[[Event], bool]) -> int:
         topics = sorted({partition.topic for partition in keys})
         if topics:
             _tombstones(log, keys)
-            log.admin.alter_configs([ConfigResource("TOPIC", topic, {LAG: "1"}) for topic in topics])
+            with log.admin() as admin:
+                admin.alter_configs([ConfigResource("TOPIC", topic, {LAG: "1"}) for topic in topics])
             try:
                 _await_compaction(log, keys)
             finally:
-                log.admin.reset_configs([ConfigResource("TOPIC", topic, [LAG]) for topic in topics])
+                with log.admin() as admin:
+                    admin.reset_configs([ConfigResource("TOPIC", topic, [LAG]) for topic in topics])
     return count
 
 

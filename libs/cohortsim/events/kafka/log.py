@@ -1,5 +1,6 @@
 """The log on Kafka. Writes go to the broker; reads come from an index of the kinds that are followed."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
@@ -21,10 +22,11 @@ class KafkaLog:
     def __init__(self, cluster: Cluster, follows: Iterable[Kind]) -> None:
         """It holds nothing until `catch_up` is first called."""
         self.cluster = cluster
+        self._admin_lock = threading.Lock()
         self._followed = {cluster.topic(kind) for kind in follows}
         with ExitStack() as stack, reachable(cluster):
             cluster.create_topics()
-            self.admin = stack.enter_context(closing(KafkaAdminClient(**cluster.connection())))
+            self._admin = stack.enter_context(closing(KafkaAdminClient(**cluster.connection())))
             self.producer = KafkaProducer(
                 **cluster.connection(),
                 acks="all",
@@ -33,7 +35,7 @@ class KafkaLog:
                 metrics_enabled=False,
             )
             stack.callback(self.producer.close, timeout=5)
-            described = self.admin.describe_topics([cluster.topic(kind) for kind in KINDS])
+            described = self._admin.describe_topics([cluster.topic(kind) for kind in KINDS])
             self._widths = {topic["name"]: len(topic["partitions"]) for topic in described}
             self.follower = Follower(cluster, self.partitions(self._followed))
             self._resources = stack.pop_all()
@@ -66,11 +68,15 @@ class KafkaLog:
         self.follower.reach(self.ends(map(self.cluster.topic, kinds) if kinds else self._followed))
 
     def ends(self, topics: Iterable[str]) -> dict[TopicPartition, int]:
-        with reachable(self.cluster):
-            found = self.admin.list_partition_offsets(
-                dict.fromkeys(self.partitions(topics), OffsetSpec.LATEST)
-            )
+        with self.admin() as admin:
+            found = admin.list_partition_offsets(dict.fromkeys(self.partitions(topics), OffsetSpec.LATEST))
         return {partition: end.offset for partition, end in found.items()}
+
+    @contextmanager
+    def admin(self) -> Iterator[KafkaAdminClient]:
+        """One caller at a time: past a few requests in flight, it refuses more."""
+        with self._admin_lock, reachable(self.cluster):
+            yield self._admin
 
     def partitions(self, topics: Iterable[str]) -> list[TopicPartition]:
         return [TopicPartition(topic, number) for topic in topics for number in range(self._widths[topic])]

@@ -1,6 +1,7 @@
 """Lets one replica at a time pay for a given call."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from cohortsim.events.kafka.log import KafkaLog
 from cohortsim.v1.events_pb2 import ModelCallClaimed, ModelCalled
 
 NOBODY = ""
+CLOCK_SKEW_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class Leases:
                 await claim(next(periods), us)
 
         while (holder := await claim(period := next(periods), us)) != us:
-            is_over = holder == NOBODY or claim_on(period + 1)
+            claimed = self.log.get(course.event_id(ModelCallClaimed, f"{subject}/{period}"))
+            is_old = claimed and time.time() - claimed.time.seconds > self.seconds + CLOCK_SKEW_SECONDS
+            is_over = holder == NOBODY or is_old or claim_on(period + 1)
             if await self.arrivals.wait(reply, 0 if is_over else self.seconds):
                 yield False
                 return
