@@ -22,6 +22,8 @@ STEPS = {
     "prediction": "Predicting outcomes",
     "refinement": "Writing programs",
     "judging": "Running tests",
+    "policies": "Comparing policies",
+    "load": "Driving the service",
     "server": "Simulating",
     "splits": "Evaluating",
 }

@@ -15,7 +15,7 @@ OUTPUTS = (
     "summary.json",
     "report.html",
     "experiment-*.json",
-    "answers.jsonl",
+    "answers.jsonl", "cohort.json",
     ".*.partial",
 )
 
