@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import typer
 
 import cohortsim
-from cohortsim.cli import cac, files, remote
+from cohortsim.cli import cac, curriculum, files, remote
 from cohortsim.cli.curriculum import Ability, WeakOn
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.add_typer(files.app)
 app.add_typer(cac.app, name="cac")
+app.add_typer(curriculum.app, name="curriculum")
 app.add_typer(remote.app)
 
 CourseFolder = Annotated[

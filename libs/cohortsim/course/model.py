@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from cohortsim.course.verdicts import Verdict
+from cohortsim.errors import InputError
 from cohortsim.v1.course_pb2 import Submission, Task
 
 
@@ -59,3 +61,16 @@ def accepted_programs(course: Course) -> dict[str, list[str]]:
 def plain_name(concept: str) -> str:
     """'For-Loops' and 'for_loops' both mean 'for loops'."""
     return " ".join(concept.lower().replace("_", " ").replace("-", " ").split())
+
+
+def check_prerequisites(place: object, needs: Mapping[str, Sequence[str]], concepts: Iterable[str]) -> None:
+    """Each is another task or a concept, and none leads back to itself."""
+    known = set(map(plain_name, concepts))
+    for name, first in needs.items():
+        for need in first:
+            if need not in needs and plain_name(need) not in known:
+                raise InputError(f"{place}: {name!r} has the unknown prerequisite {need!r}")
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        raise InputError(f"{place}: prerequisites go in a circle: {', '.join(error.args[1][:10])}") from None

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from cohortsim.course.files import json_rows
-from cohortsim.course.model import Course
+from cohortsim.course.model import Course, check_prerequisites
 from cohortsim.course.rows import SubmissionRow, TaskRow
 from cohortsim.course.verdicts import Verdict
 from cohortsim.errors import InputError
@@ -34,6 +34,8 @@ def _read_tasks(path: Path) -> dict[str, Task]:
         tasks[row.task_id] = row.message()
     if not tasks:
         raise InputError(f"{path}: empty; a course needs at least one task")
+    concepts = (name for task in tasks.values() for name in task.concepts)
+    check_prerequisites(path, {name: task.prerequisites for name, task in tasks.items()}, concepts)
     return dict(sorted(tasks.items()))
 
 

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
+from cohortsim.cohort.answers import answer
+from cohortsim.cohort.banks import is_bank
+from cohortsim.cohort.syllabus import fit_syllabus
 from cohortsim.course.model import Course
 from cohortsim.course.reader import read_course
 from cohortsim.course.rows import SubmissionRow, checked
@@ -105,6 +108,13 @@ def simulate(
     groups. With `server`, the services at that HOST:PORT do the work.
     """
     settings = Settings.of(settings, preset=preset, model=model, max_tokens=max_tokens)
+    if is_bank(course):
+        if learners is None or targets is not None or server is not None or settings.cast:
+            raise InputError("a question bank needs --learners, and takes no --targets, --model or --server")
+        bank = fit_syllabus(course, settings)
+        answers = answer(bank, bank.cohort(learners, ability, weak_on), tasks, seed)
+        with output_folder(out) as folder:
+            return write_simulation(answers, folder)
     course = course if isinstance(course, Course) else read_course(course)
     cohort = _cohort(course, targets, learners, ability, weak_on)
     if server is not None:

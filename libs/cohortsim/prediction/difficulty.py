@@ -11,7 +11,7 @@ from cohortsim.prediction.likeness import Likeness
 from cohortsim.prediction.regression import Pool
 
 # Prior variances, as shares of one episode's own: of a task, a student, and what their habits say of them.
-TASK, STUDENT, HABITS = 0.15, 0.1, 0.1
+TASK, STUDENT, HABITS = 0.15, 0.07, 0.08
 SWEEPS = 20
 # They stand in for a history that is empty or all alike.
 TYPICAL_EPISODES = ((1.0, 1.0), (0.0, 0.1))

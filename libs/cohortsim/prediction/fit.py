@@ -20,7 +20,7 @@ from cohortsim.v1.events_pb2 import CourseFitted, GraphFitted, PrototypeBuilt, T
 
 # Each weight's prior mean and standard deviation: the intercept, the task's MEASURES, ABILITIES, DETAILS.
 PRIOR = np.array(
-    [(0.0, 1.0), *[(2.2, 0.2), (2.2, 0.2)], *[(0.5, 0.3), (4.0, 0.3)], *[(4.0, 0.5), (0.2, 0.1), (0.1, 0.1)]]
+    [(0.0, 1.0), *[(2.2, 0.2), (2.2, 0.2)], *[(0.5, 0.3), (4.0, 0.3)], *[(4.0, 0.5), (0.2, 0.1), (0.2, 0.05)]]
 )
 # How far, in log-odds, a task may lie from what those weights give it.
 TASK_DOUBT = 0.1

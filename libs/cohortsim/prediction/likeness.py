@@ -13,11 +13,11 @@ from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import TaskProfile
 
 # Prior variances of a task's difficulty, as shares of one episode's own.
-COURSE, GROUP, MEANING, CONCEPTS, SIZE = 0.3, 0.03, 0.1, 0.005, 0.003
+COURSE, GROUP, MEANING, CONCEPTS, SIZE = 0.01, 0.03, 0.1, 0.005, 0.003
 # The same, for how one student's strength varies between tasks.
 TOPIC_MEANING, TOPIC_CONCEPTS, TOPICS = 0.14, 0.03, 24
 # Before any evidence: one standard deviation more of tokens, branches, statement, tests, attempts.
-SIZE_SLOPES = (-0.03, -0.06, -0.02, -0.03, 0.1)
+SIZE_SLOPES = (-0.01, -0.1, -0.03, -0.05, 0.1)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from cohortsim.course.verdicts import FAILURES
-from cohortsim.draws import Floats
+from cohortsim.draws import Floats, Keys, keys
 from cohortsim.prediction.episodes import MEASURES
 from cohortsim.prediction.skills import Skills
 from cohortsim.v1.events_pb2 import CourseFitted
@@ -19,6 +19,8 @@ class Model:
     rates: dict[str, float]
     weights: dict[str, float]
     skills: Skills
+    # For drawing each task's luck.
+    keys: Keys
     easiness: Floats
     retry_easiness: Floats
     guess: Floats
@@ -43,6 +45,7 @@ class Model:
             rates={name: rate.value for name, rate in fit.rates.items()},
             weights=dict(fit.weights),
             skills=Skills.of(fit.tasks),
+            keys=keys(f"task {task.task_id}" for task in fit.tasks),
             easiness=np.array([task.easiness for task in fit.tasks]),
             retry_easiness=np.array([task.retry_easiness for task in fit.tasks]),
             guess=np.array([task.guess for task in fit.tasks]),

@@ -71,6 +71,14 @@ class Skills:
         """1 for a task that has no prerequisite."""
         return (~self.required.shares.any(axis=1)).astype(float)
 
+    @cached_property
+    def weights(self) -> Levels:
+        return np.asarray(self.taught.matrix(self.count).mean(axis=1), np.float32)
+
+    @cached_property
+    def preparing(self) -> csr_array:
+        return self.taught.matrix(self.count) + READINESS * self.required.matrix(self.count)
+
 
 class Recall(NamedTuple):
     """What some learners bring to one task each."""
@@ -119,16 +127,15 @@ class Practice:
             self._kept[faint] = 1
 
     def mastery(self, who: Indices) -> Floats:
-        """By learner and task, from 0 to 1."""
-        return self._over(who, self._skills.taught)
-
-    def preparation(self, who: Indices) -> Floats:
-        return self.mastery(who) + READINESS * (
-            self._over(who, self._skills.required) + self._skills.unconditional
+        """Of the whole course, from 0 to 1."""
+        return np.asarray(
+            np.einsum("is,s->i", self._stored[who], self._skills.weights) * self._kept[who, 0], float
         )
 
-    def _over(self, who: Indices, shares: Shares) -> Floats:
-        return np.asarray(self._stored[who] @ shares.matrix(self._skills.count) * self._kept[who], float)
+    def preparation(self, who: Indices) -> Floats:
+        """By learner and task."""
+        levels = self._stored[who] * self._kept[who]
+        return np.asarray(levels @ self._skills.preparing + READINESS * self._skills.unconditional)
 
     def _read(self, who: Indices, task: Indices, of: Shares) -> tuple[Indices, Levels, Floats]:
         cells = of.skills.take(task, axis=0)

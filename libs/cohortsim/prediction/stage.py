@@ -101,7 +101,7 @@ class PredictionStage:
 def _sample(learners: Learners, who: Indices, seed: int, attempts: Sequence[Attempt]) -> None:
     """A verdict that an attempt already asks for stands."""
     task = np.array([learners.model.tasks[attempt.task_id] for attempt in attempts])
-    counters = keys(a.student_id for a in attempts), keys(f"task {a.task_id}" for a in attempts)
+    counters = keys(a.student_id for a in attempts), learners.model.keys[task]
     chances = learners.predict(who, task).round(4)
     passes = uniform(seed, "pass", *counters) < chances
     kinds = learners.failure_kind(who, task, uniform(seed, "failure", *counters))

@@ -1,7 +1,7 @@
 """summary.json for a simulation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from pydantic import BaseModel
@@ -10,7 +10,7 @@ from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.prediction.regression import sigmoid
 from cohortsim.report.usage import Usage, usage_by_role, usage_warnings
 from cohortsim.runs.run import Run
-from cohortsim.v1.events_pb2 import CourseFitted, RunStarted, TaskFit, TasksChecked
+from cohortsim.v1.events_pb2 import CourseFitted, Judgement, RunStarted, TaskFit, TasksChecked
 
 DRAWS = 2000
 
@@ -48,33 +48,42 @@ class Summary(BaseModel):
 
 
 def summarise(run: Run) -> Summary:
+    started, unfinished = run.facts.need(RunStarted, run.scope), run.unfinished()
+    fitted = run.facts.find(CourseFitted, run.scope.whole_snapshot) or CourseFitted()
+    summary = summary_of(run.scope.course, started, fitted, run.judgements())
+    summary.models, summary.unfinished = (
+        usage_by_role(run.model_calls() if started.models else ()),
+        unfinished,
+    )
+    warnings = summary.warnings
+    warnings += (run.facts.find(TasksChecked, run.scope) or TasksChecked()).warnings
+    if not run.requests:
+        warnings.append(
+            "Nothing to simulate: no target is left. To repeat attempted tasks, name them in --targets."
+        )
+    warnings += usage_warnings(summary.models)
+    if run.setbacks.stopped:
+        warnings.append(
+            f"The run {run.setbacks.stopped}, with {len(unfinished)} attempts left. Run it again to go on."
+        )
+    return summary
+
+
+def summary_of(course: str, started: RunStarted, fitted: CourseFitted, rows: Iterable[Judgement]) -> Summary:
     chances: dict[str, list[float]] = defaultdict(list)
     verdicts: Counter[str] = Counter()
     passed: Counter[str] = Counter()
     verified: Counter[str] = Counter()
     students, missed = set(), 0
-    for row in run.judgements():
+    for row in rows:
         students.add(row.student_id)
         chances[row.task_id].append(row.p_correct)
         verdicts[row.verdict] += 1
         passed[row.task_id] += row.verdict == Verdict.CORRECT
         verified[row.task_id] += row.verified
         missed += not fulfils(row.verdict, row.sampled_verdict)
-    fitted = run.facts.find(CourseFitted, run.scope.whole_snapshot) or CourseFitted()
-    warnings = list((run.facts.find(TasksChecked, run.scope) or TasksChecked()).warnings)
-    if not run.requests:
-        warnings.append(
-            "Nothing to simulate: no target is left. To repeat attempted tasks, name them in --targets."
-        )
-    started, unfinished = run.facts.need(RunStarted, run.scope), run.unfinished()
-    models = usage_by_role(run.model_calls() if started.models else ())
-    warnings += usage_warnings(models)
-    if run.setbacks.stopped:
-        warnings.append(
-            f"The run {run.setbacks.stopped}, with {len(unfinished)} attempts left. Run it again to go on."
-        )
     return Summary(
-        course=run.scope.course,
+        course=course,
         preset=started.preset,
         seed=started.seed,
         students=len(students),
@@ -87,9 +96,9 @@ def summarise(run: Run) -> Summary:
             for fit in fitted.tasks
             if fit.task_id in chances
         ],
-        models=models,
-        warnings=warnings,
-        unfinished=unfinished,
+        models={},
+        warnings=[],
+        unfinished=[],
     )
 
 

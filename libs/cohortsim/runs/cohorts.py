@@ -29,17 +29,21 @@ def check_concepts(cohort: Cohort, needed: Collection[str]) -> None:
             raise InputError(f"--weak-on: no task needs {name[:200]!r}; try {', '.join(offered) or 'none'}")
 
 
-def learner_names(cohort: Cohort) -> list[str]:
+def check_size(cohort: Cohort, task_ids: Collection[str]) -> None:
+    if cohort.learners * len(task_ids) > MOST_ATTEMPTS:
+        raise InputError(f"a run may have {MOST_ATTEMPTS:,} attempts at most; narrow it with --tasks")
+
+
+def learner_names(count: int, first: int = 0) -> list[str]:
     """A larger cohort starts with the learners of a smaller one."""
-    return [f"learner-{number:06}" for number in range(cohort.learners)]
+    return [f"learner-{number:06}" for number in range(first, first + count)]
 
 
 def cohort_batches(cohort: Cohort, task_ids: Sequence[str], size: int) -> list[AttemptsRequested]:
     """Every learner attempts every task once, in the order of the results."""
-    if cohort.learners * len(task_ids) > MOST_ATTEMPTS:
-        raise InputError(f"a run may have {MOST_ATTEMPTS:,} attempts at most; narrow it with --tasks")
+    check_size(cohort, task_ids)
     batches: list[AttemptsRequested] = []
-    for number, (name, task) in enumerate(product(learner_names(cohort), sorted(task_ids))):
+    for number, (name, task) in enumerate(product(learner_names(cohort.learners), sorted(task_ids))):
         if number % size == 0:
             batches.append(AttemptsRequested())
         batches[-1].attempts.add(student_id=name, task_id=task)

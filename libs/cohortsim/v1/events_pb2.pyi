@@ -615,7 +615,7 @@ class SolutionsRefined(_message.Message):
     def __init__(self, attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ...) -> None: ...
 
 class Judgement(_message.Message):
-    __slots__ = ("student_id", "task_id", "p_correct", "verdict", "failed_tests", "behavior", "concepts", "code", "verified", "note", "sampled_verdict", "predicted_behavior")
+    __slots__ = ("student_id", "task_id", "p_correct", "verdict", "failed_tests", "behavior", "concepts", "code", "verified", "note", "sampled_verdict", "predicted_behavior", "choice")
     STUDENT_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     P_CORRECT_FIELD_NUMBER: _ClassVar[int]
@@ -628,6 +628,7 @@ class Judgement(_message.Message):
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SAMPLED_VERDICT_FIELD_NUMBER: _ClassVar[int]
     PREDICTED_BEHAVIOR_FIELD_NUMBER: _ClassVar[int]
+    CHOICE_FIELD_NUMBER: _ClassVar[int]
     student_id: str
     task_id: str
     p_correct: float
@@ -640,7 +641,8 @@ class Judgement(_message.Message):
     note: str
     sampled_verdict: str
     predicted_behavior: str
-    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., code: _Optional[str] = ..., verified: _Optional[bool] = ..., note: _Optional[str] = ..., sampled_verdict: _Optional[str] = ..., predicted_behavior: _Optional[str] = ...) -> None: ...
+    choice: int
+    def __init__(self, student_id: _Optional[str] = ..., task_id: _Optional[str] = ..., p_correct: _Optional[float] = ..., verdict: _Optional[str] = ..., failed_tests: _Optional[_Iterable[str]] = ..., behavior: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ..., code: _Optional[str] = ..., verified: _Optional[bool] = ..., note: _Optional[str] = ..., sampled_verdict: _Optional[str] = ..., predicted_behavior: _Optional[str] = ..., choice: _Optional[int] = ...) -> None: ...
 
 class AttemptsJudged(_message.Message):
     __slots__ = ("judgements",)

@@ -1,0 +1,1 @@
+"""Tries curricula on synthetic learners: which policy teaches best, and whether a service bears the load."""
