@@ -10,6 +10,8 @@ import cohortsim
 app = typer.Typer()
 
 
+OutputFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `simulate` or `evaluate`.")]
+NewTasks = Annotated[bool, typer.Option("--new-tasks", help="Of an evaluation: its results on new tasks.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that have other content.")]
 
 
@@ -64,3 +66,60 @@ def import_course(
             overwrite=overwrite,
         )
     files_display.imported(imported)
+
+
+@app.command()
+def export(
+    folder: OutputFolder,
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A .csv; or a .zip or a folder, for ProgSnap2.")],
+    format: Annotated[
+        str | None, typer.Option(metavar="csv|progsnap2", help="By default it follows from --out.")
+    ] = None,
+    new_tasks: NewTasks = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write results as a spreadsheet, or as a ProgSnap2 data set."""
+    from cohortsim.cli import files_display, terminal
+    from cohortsim.report.export import export
+
+    with terminal.command():
+        done = export(folder, out, format=format, new_tasks=new_tasks, overwrite=overwrite)
+    files_display.say(f"Wrote {done.rows:,} results as {done.format}, to {done.path}")
+
+
+@app.command()
+def explain(
+    folder: OutputFolder,
+    student: str,
+    task: str,
+    full: Annotated[bool, typer.Option("--full", help="Every record, candidate program and prompt.")] = False,
+    json: Annotated[bool, typer.Option("--json", help="All of it, as JSON.")] = False,
+    new_tasks: NewTasks = False,
+) -> None:
+    """Show the whole chain behind one result, from the log."""
+    from cohortsim.cli import explanation, terminal
+    from cohortsim.embedded.explain import explain
+
+    with terminal.command():
+        chain = explain(folder, student, task, new_tasks=new_tasks)
+    if json:
+        print(chain.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        explanation.show(chain, full)
+
+
+@app.command()
+def replay(
+    folder: OutputFolder,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, the same folder.")] = None,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Whose concept graph the report draws.")
+    ] = None,
+) -> None:
+    """Rebuild results, summary and report from the log, with no model and no sandbox."""
+    from cohortsim.cli import files_display, terminal
+    from cohortsim.embedded.replay import replay
+
+    with terminal.command():
+        replay(folder, out, student=student)
+    files_display.say(f"Rebuilt the results, the summary and {(out or folder) / 'report.html'}")

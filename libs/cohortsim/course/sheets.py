@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -46,19 +47,20 @@ def _delimited(path: Path, likeness: Likeness, bare_tabs: bool) -> Rows:
 
     start, delimiter = max(((at, mark) for at in range(len(head)) for mark in ",;\t|"), key=fit)
     bare = bare_tabs and delimiter == "\t" and '"' not in head[start]
-    table = csv.reader(
-        chain(head[start:], text),
+    rest = chain(head[start:], text)
+    reader = partial(
+        csv.reader,
         delimiter=delimiter,
         quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         # Only where the header is typed that way, because a program's indentation matters.
         skipinitialspace=f"{delimiter} " in head[start],
-        strict=True,
     )
-    line = start + 1
+    # Until the header is known to fit, the separator may be the wrong one, so only the rows are held to it.
+    header, table, line = reader(rest), reader(rest, strict=True), start + 1
     try:
-        for row in table:
+        for row in chain(islice(header, 1), table):
             yield f"{path}:{line}", row
-            line = start + table.line_num + 1
+            line = start + header.line_num + table.line_num + 1
     except csv.Error as error:
         cause = 'a quote is not closed; inside a quoted cell, write each " twice'
         raise InputError(f"{path}:{line}: {error if 'limit' in str(error) else cause}") from None

@@ -1,38 +1,22 @@
 """Hides part of a history, simulates it, and compares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import fmean
 
-from pydantic import BaseModel
-
-from cohortsim.course.files import write_whole
-from cohortsim.course.model import Course, Target, first_attempts
+from cohortsim.course.model import Course, Target
 from cohortsim.course.reader import read_course
-from cohortsim.course.verdicts import Verdict
-from cohortsim.embedded.runtime import runtime
-from cohortsim.evaluation import baselines
+from cohortsim.embedded.evaluation_files import Evaluation as Evaluation
+from cohortsim.embedded.evaluation_files import Judged, by_setting, write_evaluation
+from cohortsim.embedded.runtime import Runtime, runtime
 from cohortsim.evaluation.judges import BehaviorRating, ProgramRating
 from cohortsim.evaluation.protocol import Split, splits
-from cohortsim.evaluation.scores import Comparison, Scores, score
 from cohortsim.events.consumer import Progress, no_progress
 from cohortsim.remote.client import Client
 from cohortsim.report.outputs import Finished
-from cohortsim.report.results import write_results
-from cohortsim.report.usage import Usage, total_usage, usage_warnings
+from cohortsim.report.written import record_written
 from cohortsim.settings import Preset, Settings
-
-
-class Evaluation(BaseModel):
-    course: str
-    preset: str
-    seed: int
-    known_tasks: Scores
-    # None where the course has a split of its own.
-    new_tasks: Scores | None
-    models: dict[str, Usage]
-    warnings: list[str]
+from cohortsim.v1.output_events_pb2 import OutputsWritten
 
 
 def evaluate(
@@ -60,59 +44,41 @@ def evaluate(
             if server is None
             else stack.enter_context(Client(server, settings=settings, progress=progress))
         )
-
-        def scored(setting: Sequence[Split], done: int, file: str) -> Scores:
-            pairs: list[Comparison] = []
-            for number, split in enumerate(setting, done):
-                progress("splits", number, len(known) + len(new))
-                runs.append(engine.simulate(split.visible, list(split.truth), seed, outcomes_only))
-                pairs += _compare(runs[-1], split, seed, outcomes_only)
-            pairs.sort(key=lambda pair: (pair.real.student_id, pair.real.task_id))
-            write_results(host.folder / file, (pair.simulated for pair in pairs))
-            scores = score(course, pairs, _abilities(known))
-            if settings.judge_model:
-                scores.con1 = host.judge(
-                    course, BehaviorRating, [(p.simulated.behavior, p.real) for p in pairs]
-                )
-            if settings.judge_model and not outcomes_only:
-                scores.con2 = host.judge(course, ProgramRating, [(p.simulated.code, p.real) for p in pairs])
-            return scores
-
-        on_known, on_new = (
-            scored(known, 0, "results.jsonl"),
-            scored(new, len(known), "results-new-tasks.jsonl") if new else None,
+        for split in (*known, *new):
+            progress("splits", len(runs), len(known) + len(new))
+            runs.append(engine.simulate(split.visible, list(split.truth), seed, outcomes_only))
+            runs[-1].raise_if_incomplete()
+        judged = Judged()
+        for setting in by_setting(known, new, runs) if settings.judge_model else ():
+            _judge(host, course, setting, outcomes_only, judged)
+        outputs = OutputsWritten(
+            command="evaluate",
+            whole_history="" if server else host.seal(course).snapshot.snapshot,
+            students=students and min(students, len(course.histories)),
+            known_splits=len(known),
+            judged=judged.model_dump_json(),
         )
-        models = total_usage([host.judge_usage(course), *(run.summary.models for run in runs)])
-        warnings = {
-            w for run in runs for w in run.summary.warnings if w not in usage_warnings(run.summary.models)
-        }
-        evaluation = Evaluation(
-            course=course.name,
-            preset=settings.chosen_preset,
-            seed=seed,
-            known_tasks=on_known,
-            new_tasks=on_new,
-            models=models,
-            warnings=[*sorted(warnings), *usage_warnings(models)],
-        )
-        write_whole(host.folder / "summary.json", [evaluation.model_dump_json(indent=2)])
-    return evaluation
+        record_written(host.log, course.name, outputs, [finished.run for finished in runs])
+        return write_evaluation(host.folder, course, known, new, runs, judged)
 
 
-def _compare(run: Finished, split: Split, seed: int, outcomes_only: bool) -> Iterator[Comparison]:
-    run.raise_if_incomplete()
-    errors = {task.task_id: task.difficulty_error for task in run.summary.tasks}
-    chances, programs = baselines.chances(split), {} if outcomes_only else baselines.programs(split, seed)
-    for row in run.judgements():
-        target = Target(row.student_id, row.task_id)
-        yield Comparison(
-            row, split.truth[target], chances[target], programs.get(target, {}), errors[row.task_id]
-        )
-
-
-def _abilities(known: Sequence[Split]) -> dict[str, float]:
-    firsts = {s: first_attempts(split.visible.histories[s]) for split in known for s, _ in split.truth}
-    return {
-        student: fmean([first.verdict == Verdict.CORRECT for first in seen.values()] or [0.5])
-        for student, seen in firsts.items()
-    }
+def _judge(
+    host: Runtime,
+    course: Course,
+    setting: Sequence[tuple[Split, Finished]],
+    outcomes_only: bool,
+    judged: Judged,
+) -> None:
+    pairs = [
+        (row, split.truth[Target(row.student_id, row.task_id)])
+        for split, run in setting
+        for row in run.judgements()
+    ]
+    pairs.sort(key=lambda pair: (pair[0].student_id, pair[0].task_id))
+    behaviors, programs = (
+        [(row.behavior, real) for row, real in pairs],
+        [(row.code, real) for row, real in pairs],
+    )
+    con1 = host.judge(course, BehaviorRating, behaviors)
+    judged.ratings.append((con1, None if outcomes_only else host.judge(course, ProgramRating, programs)))
+    judged.usage = host.judge_usage(course)

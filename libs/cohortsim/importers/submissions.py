@@ -73,7 +73,7 @@ def read(path: Path, harvest: Harvest) -> None:
             verdict=verdict,
             order=counter(line, "order" if "order" in line.cells else "attempt"),
             timestamp=time,
-            failed_tests=items(line.known("failed_tests")),
+            failed_tests=items(line.known("failed_tests") and line.cells["failed_tests"]),
             feedback=line.text("feedback"),
             behavior=line.text("behavior"),
             held_out=line.text("held_out") == "1" or named_verdict(line.text("held_out")) == Verdict.CORRECT,

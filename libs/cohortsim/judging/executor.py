@@ -12,6 +12,7 @@ from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
 from cohortsim.judging.grading import grade
 from cohortsim.judging.sandbox.jobs import Case, Job, Report
+from cohortsim.judging.suites import as_guest
 from cohortsim.languages import LANGUAGES
 from cohortsim.v1.course_pb2 import Task, Test
 from cohortsim.v1.events_pb2 import ProgramExecuted
@@ -32,30 +33,36 @@ class Bench:
     def __init__(self, task: Task) -> None:
         self.task = task
         self._language = LANGUAGES[task.language]
-        self._recipe = self._language.recipe(task)
+        recipe = self._language.recipe(task)
+        self._recipe = as_guest(task, recipe) if task.test_files or task.interpreter else recipe
 
     @cached_property
     def _name(self) -> str:
         task = self.task
         rules = task.task_id, task.comparison, task.cpu_seconds, task.memory_mb, self._recipe, sys.version
-        return digest(code_digest("judging", f"languages/{task.language}"), repr(rules), *task.tests)
+        brought = Task(files=task.files, test_ids=task.test_ids, tests=task.tests)
+        return digest(code_digest("judging", f"languages/{task.language}"), repr(rules), brought)
 
     def subject(self, program: str) -> str:
         return digest(self._name, program)
 
     def job(self, program: str) -> Job:
         task, recipe = self.task, self._recipe
+        # A suite is one case, whose value is its report.
+        suite = [Case("", "suite")] if task.test_files else []
+        sources = "\n".join([program, *(task.files[name] for name in task.test_files)])
         return Job(
-            files=recipe.files(program),
+            files={**task.files, **recipe.files(program)},
             source=recipe.source,
             build=recipe.build,
             run=recipe.run,
             readable=recipe.readable,
-            cases=[Case(test.input, test.call) for test in task.tests],
+            cases=suite or [Case(test.input, test.call) for test in task.tests],
             cpu_seconds=task.cpu_seconds,
             memory_mb=task.memory_mb,
             output_bytes=max([MIN_OUTPUT_BYTES, *(4 * len(test.expected_output) for test in task.tests)]),
-            passes=2 if self._language.may_vary.search(program) else 1,
+            passes=2 if self._language.may_vary.search(sources) else 1,
+            environment=recipe.environment,
             **recipe.machine._asdict(),
         )
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from cohortsim.course.verdicts import WORST_FIRST, Verdict
 from cohortsim.judging.sandbox.jobs import Ending, Report, Run
+from cohortsim.judging.suites import suite_verdicts
 from cohortsim.v1.course_pb2 import Task, Test
 from cohortsim.v1.events_pb2 import ProgramExecuted
 
@@ -33,13 +34,22 @@ def grade(task: Task, report: Report) -> ProgramExecuted:
         verdict=verdict,
         failed_tests=[test for test, result in verdicts.items() if result != Verdict.CORRECT],
         stable=not slow and all(repeat == verdicts for repeat in repeats),
-        outputs=[]
-        if all(test.HasField("expected_output") for test in task.tests)
-        else [r.output for r in runs],
+        outputs=_outputs(task, runs, verdicts),
+    )
+
+
+def _outputs(task: Task, runs: Sequence[Run], verdicts: dict[str, Verdict]) -> list[str]:
+    """What a correct program can tell of a task: its suite's test ids, or its missing expected outputs."""
+    if task.test_files and not task.test_ids:
+        return list(verdicts)
+    return (
+        [] if all(test.HasField("expected_output") for test in task.tests) else [run.output for run in runs]
     )
 
 
 def _verdicts(task: Task, runs: Sequence[Run]) -> dict[str, Verdict]:
+    if task.test_files:
+        return suite_verdicts(task, runs[0])
     return {test.id: _verdict(task, test, run) for test, run in zip(task.tests, runs, strict=False)}
 
 

@@ -32,6 +32,7 @@ class Recipe:
     support: dict[str, str] = field(default_factory=dict)
     # Turns a program into files, where it cannot simply be saved as `source`.
     arrange: Callable[[str], dict[str, str]] | None = field(default=None, repr=False)
+    environment: dict[str, str] = field(default_factory=dict)
     machine: Machine = field(default_factory=Machine)
 
     def files(self, program: str) -> dict[str, str]:

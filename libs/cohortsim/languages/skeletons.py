@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +16,9 @@ SLOT = re.compile(r"\bV(\d+)_\b")
 NAME = re.compile(r"[^\W\d]\w*")
 # A literal or a member is matched whole, so that it is never taken for a name.
 MACRO_WORD = re.compile(r"""(["'])(\\.|[^\\])*?\1|(\.|->|::)?\w+""")
+# Imports, calls, keyword arguments, attributes, and names in strings.
+REACHING = re.compile(r"""import \([^)]*|import .*|\b\w+[(=]|\.\w+|["']\w+["']""")
+INTROSPECTION = re.compile(r"\b(inspect|ast|tokenize|__doc__|__code__|__file__|read_text|dir|vars|open)\b")
 # A name that plays several roles takes the first.
 ROLES = (
     *("constant", "function", "parameter", "array", "character", "counter", "item"),
@@ -47,7 +51,22 @@ def fixed_names(task: Task) -> frozenset[str]:
     in_tests = (name for test in task.tests for name in NAME.findall(test.call))
     has_calls = task.language in LANGUAGES and LANGUAGES[task.language].has_calls
     called = re.findall(r"(\w+)\(", task.statement) if has_calls else []
-    return frozenset({"main", *in_tests, *called})
+    return frozenset({"main", *in_tests, *called, *_used_by_files(task)})
+
+
+def reads_source(task: Task) -> bool:
+    """Whether a task's own tests could tell a program from its skeleton."""
+    return any(INTROSPECTION.search(text) for name, text in task.files.items() if name.endswith(".py"))
+
+
+def _used_by_files(task: Task) -> Iterator[str]:
+    """The names by which a task's own files could reach the program's."""
+    for name, source in task.files.items():
+        if name.endswith((".py", ".h", ".hpp", ".java")):
+            reaching = (
+                [source] if "import *" in source or not name.endswith(".py") else REACHING.findall(source)
+            )
+            yield from NAME.findall(" ".join(reaching))
 
 
 @lru_cache(maxsize=50_000)

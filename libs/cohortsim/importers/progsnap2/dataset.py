@@ -54,7 +54,7 @@ class Dataset:
             raise InputError(
                 f"{self._root}: its code states are in Git; export them as a table or as folders"
             )
-        self.is_ordered = self._metadata.get("orderscope", "global") == "global"
+        self.is_ordered = self._metadata.get("eventorderscope", "global") == "global"
 
     def events(self) -> Iterator[Line]:
         """A log that names no problems has its assignments as tasks, or else is all one task."""

@@ -91,7 +91,7 @@ def file_access(folder: str, readable: Iterable[str]) -> Ruleset:
     read = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE
     for path in map(Path, (*SYSTEM_LIBRARIES, *readable)):
         if path.exists():
-            rules.allow(path, rules=read if path.is_dir() else FSAccess.READ_FILE)
+            rules.allow(path, rules=read if path.is_dir() else FSAccess.READ_FILE | FSAccess.EXECUTE)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     rules.allow(folder)
     return rules

@@ -22,7 +22,8 @@ class Job(NamedTuple):
     output_bytes: int
     # Each pass runs every case. The second moves memory about and reseeds, to expose luck.
     passes: int
-    # The rest is for a virtual machine; see languages.language.Machine.
+    environment: dict[str, str]
+    # The rest is for a virtual machine; see languages.recipe.Machine.
     threads: int
     spare_mb: int
     startup_seconds: float

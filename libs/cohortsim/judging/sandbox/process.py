@@ -11,10 +11,10 @@ from typing import IO, NoReturn
 
 from cohortsim.errors import SandboxError
 from cohortsim.judging.sandbox.confinement import Limits
+from cohortsim.judging.sandbox.interpreter import OUT_OF_MEMORY
 from cohortsim.judging.sandbox.jobs import Ending, Run
 
-STDOUT, STDERR, VALUE = 1, 2, 3
-OUT_OF_MEMORY = 113
+STDOUT, STDERR = 1, 2
 LIMIT_SIGNALS = (signal.SIGPROF, signal.SIGXCPU, signal.SIGXFSZ)
 # Limits are on CPU time. The clock only catches a program that sleeps, or a machine that has stalled.
 SLEEP_SECONDS, STALL_SECONDS = 3, 300
@@ -43,7 +43,7 @@ def supervise(
     code, cpu_seconds = os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
     spent = cpu_seconds >= limits.cpu_seconds or -code in LIMIT_SIGNALS or code == OUT_OF_MEMORY
     if stopped or flooded or spent:
-        return Run(Ending.OVER_LIMIT, "", cpu_seconds)
+        return Run(Ending.OVER_LIMIT, "" if keep == STDOUT else output, cpu_seconds)
     if code == -signal.SIGKILL:  # A confined program can send no signal, even to itself.
         raise SandboxError("a program was killed from outside; the machine may be out of memory")
     return Run(Ending.FAILED if code else Ending.FINISHED, output, cpu_seconds)

@@ -18,7 +18,7 @@ from cohortsim.errors import SandboxError
 from cohortsim.judging.sandbox import interpreter
 from cohortsim.judging.sandbox.confinement import Limits, confine, file_access, system_calls
 from cohortsim.judging.sandbox.jobs import Ending, Job, Report, Run
-from cohortsim.judging.sandbox.process import STDERR, STDOUT, VALUE, supervise
+from cohortsim.judging.sandbox.process import STDERR, STDOUT, supervise
 
 BUILD_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, file_bytes=64 << 20, may_sleep=True)
 # Compilers quote the program, so indented lines and strings do not count.
@@ -27,7 +27,7 @@ MACHINE_TROUBLE = re.compile(
 )
 ENVIRONMENTS: tuple[dict[str, str], ...] = (
     {},
-    {"MALLOC_PERTURB_": "165", "LD_BIND_NOW": "1", "PADDING": "x" * 1237},
+    {"MALLOC_PERTURB_": "165", "LD_BIND_NOW": "1", "PADDING": "x" * 1237, "SEED": "1"},
 )
 # Otherwise each thread reserves 64 MiB of address space, and the JVM cannot name a file outside ASCII.
 MACHINE_ENVIRONMENT = {"MALLOC_ARENA_MAX": "1", "LC_ALL": "C.UTF-8"}
@@ -38,6 +38,7 @@ PROGRAM_CALLS = system_calls()
 def carry_out(job: Job, folder: str) -> Report:
     os.chdir(folder)
     for name, content in job.files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(content, encoding="utf-8")
     files = file_access(folder, job.readable)
     build = _build(job, files)
@@ -62,7 +63,7 @@ def _build(job: Job, files: Ruleset) -> Run:
     check: Callable[[], int]
     if job.build:
         path = f"{Path(job.build[0]).parent}:/usr/bin"
-        check = partial(_execute, job.build, environment | {"PATH": path, "TMPDIR": "."})
+        check = partial(_execute, job.build, environment | job.environment | {"PATH": path, "TMPDIR": "."})
     else:
         check = partial(interpreter.check_syntax, job.files[job.source], job.source)
     limits = BUILD_LIMITS._replace(threads=job.threads)
@@ -82,10 +83,10 @@ def _run(job: Job, files: Ruleset, case: int, number: int) -> Run:
     if job.run:
         # Calls were built into the program, which is told which one to print the value of.
         command = (*job.run, str(case)) if call else job.run
-        body, keep = partial(_execute, command, environment | ENVIRONMENTS[number]), STDOUT
+        body = partial(_execute, command, environment | job.environment | ENVIRONMENTS[number])
     else:
         body = partial(interpreter.run_program, job.files[job.source], job.source, call, number)
-        keep = VALUE if call else STDOUT
+    keep = interpreter.VALUE if call and job.source.endswith(".py") else STDOUT
     limits = Limits(
         job.cpu_seconds + job.startup_seconds, job.memory_mb + job.spare_mb, job.output_bytes, job.threads
     )

@@ -30,11 +30,10 @@ SITE_BUILTINS = (
 WORDS = sorted({*BUILTINS, *SITE_BUILTINS, *keyword.kwlist, "match", "case"})
 
 
-def recipe(_: Task) -> Recipe:
+def recipe(task: Task) -> Recipe:
     libraries = {sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")}
-    return Recipe(
-        "main.py", build=(), run=(), readable=(*sorted(libraries), sysconfig.get_config_var("LIBDIR"))
-    )
+    source = task.solution_file or ("solution.py" if task.test_files else "main.py")
+    return Recipe(source, build=(), run=(), readable=(*sorted(libraries), sysconfig.get_config_var("LIBDIR")))
 
 
 LANGUAGE = Language(
