@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from cohortsim.course.files import write_whole
 from cohortsim.course.verdicts import Verdict
@@ -22,6 +22,8 @@ class Result(BaseModel, frozen=True):
     code: str | None
     verified: bool
     note: str | None
+    # Only for a question: the index of the option chosen.
+    choice: int | None = Field(None, exclude_if=lambda value: value is None)
 
     @classmethod
     def of(cls, row: Judgement) -> Self:
@@ -36,6 +38,7 @@ class Result(BaseModel, frozen=True):
             code=row.code if row.HasField("code") else None,
             verified=row.verified,
             note=row.note or None,
+            choice=row.choice if row.HasField("choice") else None,
         )
 
 
