@@ -9,6 +9,7 @@ from defusedxml.ElementTree import fromstring
 from playwright.sync_api import sync_playwright
 
 from cohortsim import SAMPLE_COURSE, evaluate, simulate
+from cohortsim.curriculum.compare import compare
 from cohortsim.embedded.replay import replay
 from tests.support import missing_tool, read_rows, write_course
 
@@ -81,3 +82,10 @@ def test_an_evaluation(visit, tmp_path):
     text, drawn = visit(tmp_path)
     assert f"{done.new_tasks.outcomes['cohortsim']['brier'].value:.3f}" in text
     assert "really passed" in drawn[0]
+
+
+def test_a_comparison_of_policies(visit, tmp_path):
+    done = compare(SAMPLE_COURSE, tmp_path, learners=40, attempts=10, sweep=False)
+    text, drawn = visit(tmp_path)
+    assert f"{100 * done.policies[0].overall.gain.value:+.1f}" in text
+    assert all(policy.name in chart for policy in done.policies for chart in drawn)

@@ -19,6 +19,7 @@ from cohortsim.curriculum.comparison import (
     unbeaten,
 )
 from cohortsim.curriculum.entrants import Policies, entrants
+from cohortsim.curriculum.page import comparison_page
 from cohortsim.curriculum.policies import Policy
 from cohortsim.curriculum.trial import Trial
 from cohortsim.errors import InputError
@@ -101,6 +102,7 @@ def compare(
             winner_survives=all(winner in s.best for s in scenarios) if winner and scenarios else None,
         )
         write_whole(folder / "summary.json", [comparison.model_dump_json(indent=2)])
+        comparison_page(comparison).write(folder)
     return comparison
 
 

@@ -57,7 +57,7 @@ def evaluation_page(
             if done.new_tasks
             else []
         ),
-        mastery_map(students, tested),
+        mastery_map(students, tally, tested),
         mistakes(tally, unseen),
         one_graph(students, student),
         cost(done.models),

@@ -15,7 +15,8 @@ OUTPUTS = (
     "summary.json",
     "report.html",
     "experiment-*.json",
-    "answers.jsonl", "cohort.json",
+    "answers.jsonl",
+    "cohort.json",
     ".*.partial",
 )
 

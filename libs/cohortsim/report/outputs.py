@@ -44,7 +44,7 @@ class Finished:
     summary: Summary
     judgements: Callable[[], Iterable[Judgement]]
     setbacks: Setbacks
-    # None on a server, whose log is out of reach.
+    # None where there is no log within reach, as on a server.
     run: Run | None = None
 
     @classmethod

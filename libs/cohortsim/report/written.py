@@ -32,8 +32,8 @@ class Written:
 
 
 def record_written(log: Log, course: str, outputs: OutputsWritten, runs: Sequence[Run | None]) -> None:
-    """A run that was on a server is None."""
-    outputs.on_server = not all(runs)
+    """A run that is not in this log is None."""
+    outputs.elsewhere = not all(runs)
     outputs.runs.extend(
         RunShown(snapshot=run.scope.snapshot, run=run.scope.run, **run.setbacks._asdict())
         for run in runs
@@ -47,14 +47,14 @@ def record_written(log: Log, course: str, outputs: OutputsWritten, runs: Sequenc
 
 @contextmanager
 def written(folder: Path) -> Iterator[Written]:
-    on_server = "a run with --server keeps its events on the server"
+    elsewhere = "a run with --server keeps its events on the server, and one on questions keeps none"
     if not (folder / LOG).is_file():
-        raise InputError(f"{folder}: has no {LOG}; {on_server if folder.is_dir() else 'it is not a folder'}")
+        raise InputError(f"{folder}: has no {LOG}; {elsewhere if folder.is_dir() else 'it is not a folder'}")
     with closing(SqliteLog(folder / LOG)) as log:
         if not (last := _last(log)):
             raise InputError(f"{folder}: its log holds no finished `simulate` or `evaluate`")
-        if last.outputs.on_server:
-            raise InputError(f"{folder}: its results are not in its log; {on_server}")
+        if last.outputs.elsewhere:
+            raise InputError(f"{folder}: its results are not in its log; {elsewhere}")
         try:
             yield last
         except NotYetError:

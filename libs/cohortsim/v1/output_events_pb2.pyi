@@ -7,22 +7,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class OutputsWritten(_message.Message):
-    __slots__ = ("command", "on_server", "runs", "whole_history", "students", "known_splits", "judged")
+    __slots__ = ("command", "elsewhere", "runs", "whole_history", "students", "known_splits", "judged")
     COMMAND_FIELD_NUMBER: _ClassVar[int]
-    ON_SERVER_FIELD_NUMBER: _ClassVar[int]
+    ELSEWHERE_FIELD_NUMBER: _ClassVar[int]
     RUNS_FIELD_NUMBER: _ClassVar[int]
     WHOLE_HISTORY_FIELD_NUMBER: _ClassVar[int]
     STUDENTS_FIELD_NUMBER: _ClassVar[int]
     KNOWN_SPLITS_FIELD_NUMBER: _ClassVar[int]
     JUDGED_FIELD_NUMBER: _ClassVar[int]
     command: str
-    on_server: bool
+    elsewhere: bool
     runs: _containers.RepeatedCompositeFieldContainer[RunShown]
     whole_history: str
     students: int
     known_splits: int
     judged: str
-    def __init__(self, command: _Optional[str] = ..., on_server: _Optional[bool] = ..., runs: _Optional[_Iterable[_Union[RunShown, _Mapping]]] = ..., whole_history: _Optional[str] = ..., students: _Optional[int] = ..., known_splits: _Optional[int] = ..., judged: _Optional[str] = ...) -> None: ...
+    def __init__(self, command: _Optional[str] = ..., elsewhere: _Optional[bool] = ..., runs: _Optional[_Iterable[_Union[RunShown, _Mapping]]] = ..., whole_history: _Optional[str] = ..., students: _Optional[int] = ..., known_splits: _Optional[int] = ..., judged: _Optional[str] = ...) -> None: ...
 
 class RunShown(_message.Message):
     __slots__ = ("snapshot", "run", "failures", "stopped")

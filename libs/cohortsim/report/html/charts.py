@@ -66,34 +66,35 @@ def bars(
 
 
 def curves(
-    lines: Mapping[str, Curve], x: str, y: str, caption: str, diagonal: bool = False, half: bool = True
+    lines: Mapping[str, Curve], x: str, y: str, caption: str, diagonal: bool = False, shares: bool = True
 ) -> Chart:
-    """With `diagonal` both axes are shares, and points on it are perfect. Otherwise x counts."""
-    columns = 2 if half else 4
-    with canvas(2.8, left=0.75, top=0.15 + 0.21 * -(-len(lines) // columns), half=half) as drawn:
+    """With `diagonal`, x is a share too, and points on the diagonal are perfect. Otherwise it counts."""
+    with canvas(2.8, left=0.8, right=0.3, top=0.15 + 0.21 * -(-len(lines) // 2), half=True) as drawn:
         axes = drawn.axes
         handles = []
         for line, colour in zip(lines.values(), cycle(COLOURS)):
-            marker = "o" if len(line.x) <= 30 else ""
+            marker = "o" if len(line.x) <= 15 else ""
             handles += axes.plot(line.x, line.y, marker=marker, markersize=4, color=colour, clip_on=False)
             if len(line.low):
                 axes.fill_between(line.x, line.low, line.high, color=colour, alpha=0.15, linewidth=0)
         if diagonal:
             axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1, zorder=1)
+            axes.set(xlim=(0, 1), ylim=(0, 1))
             axes.xaxis.set_major_formatter(PERCENT)
         else:
-            axes.locator_params("x", integer=True, min_n_ticks=1)
-        lowest = min((value for line in lines.values() for value in (*line.y, *line.low)), default=0)
-        floor = 0 if diagonal else min(np.floor(lowest * 10 - 0.5).clip(0) / 10, 0.6)
-        axes.set(ylim=(floor, 1), xlabel=x, ylabel=y, xlim=(0, 1) if diagonal else None)
-        axes.yaxis.set_major_formatter(PERCENT)
+            low, high = axes.get_ylim()
+            axes.set_ylim((max(0, low - 0.05), min(1, high + 0.05)) if shares else (0, max(high, 1)))
+            axes.locator_params("x", integer=True, min_n_ticks=1, nbins=7)
+        axes.locator_params("y", integer=not shares, nbins=6, steps=[1, 2, 5, 10])
+        axes.yaxis.set_major_formatter(PERCENT if shares else "{x:,.0f}")
+        axes.set(xlabel=x, ylabel=y)
         axes.grid()
         names = [label(name, 48 // min(len(lines), 2)) for name in lines]
-        axes.figure.legend(handles, names, loc="upper center", ncols=columns, borderaxespad=0)
+        axes.figure.legend(handles, names, loc="upper center", ncols=2, borderaxespad=0)
         return drawn.chart(caption)
 
 
-def heatmap(rows: Sequence[str], columns: Sequence[str], levels: Floats, caption: str) -> Chart:
+def heatmap(rows: Sequence[str], columns: Sequence[str], levels: Floats, measure: str, caption: str) -> Chart:
     """Concepts run down, so that their names can be read. A column is named if there is room."""
     down, across = (
         [*map(label, rows)],
@@ -110,7 +111,7 @@ def heatmap(rows: Sequence[str], columns: Sequence[str], levels: Floats, caption
         axes.set(facecolor=FAINT, xlabel="students, weakest first")
         axes.spines[:].set_visible(False)
         scale = axes.figure.colorbar(
-            image, axes.inset_axes((1.02, 0, 0.018, 1)), format=PERCENT, label="mastery"
+            image, axes.inset_axes((1.02, 0, 0.018, 1)), format=PERCENT, label=measure
         )
         scale.ax.spines[:].set_visible(False)
         return drawn.chart(caption)

@@ -13,7 +13,8 @@ MOST_EXAMPLES, MOST_ON_A_TASK, MOST_LISTED, MOST_CODE = 8, 2, 100, 6000
 
 def mistakes(tally: Tally, new: Set[str] = frozenset()) -> Section:
     def marks(mistake: Mistake) -> list[str]:
-        return [UNVERIFIED] * (not tally.examples[mistake].verified) + [NO_HISTORY] * (mistake[0] in new)
+        is_sure = tally.examples[mistake].verified or tally.are_questions
+        return [UNVERIFIED] * (not is_sure) + [NO_HISTORY] * (mistake[0] in new)
 
     ranked = tally.mistakes.most_common(MOST_LISTED)
     examples: list[Example] = []
@@ -37,9 +38,7 @@ def mistakes(tally: Tally, new: Set[str] = frozenset()) -> Section:
         ["task", "mistake", "verdict", "attempts"], rows, f"The {len(rows)} commonest", True, words=3
     )
     intro = (
-        "These programs are simulated, each in one student's style."
-        if rows
-        else "No simulated attempt failed."
+        "Each is shown with one simulated attempt that makes it." if rows else "No simulated attempt failed."
     )
     return Section("The commonest mistakes", intro, [*examples, listed])
 

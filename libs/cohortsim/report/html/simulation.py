@@ -22,14 +22,14 @@ def simulation_page(summary: Summary, tally: Tally, run: Run | None, student: st
     figures = {"students": f"{summary.students:,}", "attempts": f"{summary.attempts:,}"}
     if not summary.attempts:
         return Page(summary.course, subtitle, figures, [cost(summary.models)], summary.warnings)
-    figures |= {
-        "expected to pass": f"{fmean(tally.chances):.0%}",
-        "verified by execution": f"{summary.verified:,}",
-    }
+    figures["expected to pass"], warnings = f"{fmean(tally.chances):.0%}", summary.warnings
+    if not tally.are_questions:  # An answer to a question has nothing to execute.
+        figures["verified by execution"] = f"{summary.verified:,}"
+        warnings = [*unverified(summary.attempts, summary.verified), *warnings]
     students = Students.of([run], summary.students, student) if run else None
     sections = [
         _tasks(sorted(summary.tasks, key=lambda task: task.expected_pass_rate), tally),
-        mastery_map(students, summary.students),
+        mastery_map(students, tally, summary.students),
         mistakes(tally, {task.task_id for task in summary.tasks if task.new}),
         one_graph(students, student),
         _curves(tally, students),
@@ -40,7 +40,7 @@ def simulation_page(summary: Summary, tally: Tally, run: Run | None, student: st
         subtitle,
         figures,
         sections,
-        [*unverified(summary.attempts, summary.verified), *summary.warnings],
+        warnings,
     )
 
 
@@ -55,7 +55,10 @@ def task_marks(attempts: int, verified: int, new: bool) -> list[str]:
 
 
 def _tasks(tasks: Sequence[TaskSummary], tally: Tally) -> Section:
-    marks = [task_marks(task.attempts, task.verified, task.new) for task in tasks]
+    marks = [
+        task_marks(task.attempts, task.attempts if tally.are_questions else task.verified, task.new)
+        for task in tasks
+    ]
     top = tasks[:MOST_BARS]
     shares = {v: [tally.verdicts[task.task_id][v] / task.attempts for task in top] for v in FAILURES}
     seen = [verdict for verdict in FAILURES if any(shares[verdict])]

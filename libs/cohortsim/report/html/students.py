@@ -12,11 +12,12 @@ from cohortsim.errors import NotFoundError
 from cohortsim.report.html.charts import Curve, curves, heatmap
 from cohortsim.report.html.concept_graph import concept_graph
 from cohortsim.report.html.page import Chart, Section, counted
+from cohortsim.report.html.tally import MOST_STUDENTS, Tally
 from cohortsim.runs.run import Run
 from cohortsim.v1.events_pb2 import GraphFitted, HistorySealed, PrototypeBuilt, TasksMapped
 
-MOST_STUDENTS, MOST_CONCEPTS, MOST_CURVES, MOST_OPPORTUNITIES, FEWEST_ON_A_POINT = 300, 24, 4, 12, 5
-NO_LOG = "Not shown: this ran on a server, which keeps the students' prototypes in its own log."
+MOST_CONCEPTS, MOST_CURVES, MOST_OPPORTUNITIES, FEWEST_ON_A_POINT = 24, 4, 12, 5
+NO_LOG = "Not shown: it is drawn from the log, and a run on a server or on questions keeps none here."
 
 
 @dataclass
@@ -67,11 +68,19 @@ class Students:
         return self.prototypes.get(student)
 
 
-def mastery_map(students: Students | None, total: int) -> Section:
-    title = "Who has mastered what"
-    if not students or not students.mastery:
-        return Section(title, "No student has met a concept yet." if students else NO_LOG)
-    known = students.mastery
+def mastery_map(students: Students | None, tally: Tally, total: int) -> Section:
+    title, measure, known = "Who has mastered what", "mastery", students.mastery if students else {}
+    intro = "Mastery is how surely a student gets a concept right. In a history, recent work counts most."
+    if not students:
+        measure, intro = (
+            "chance of passing",
+            "Each student's chance of passing the tasks that need a concept.",
+        )
+        known = {
+            s: {name: fmean(chances) for name, chances in own.items()} for s, own in tally.prospects.items()
+        }
+    if not known:
+        return Section(title, "No student has met a concept.")
     names = sorted(known, key=lambda name: (fmean(known[name].values()), name))
     met = Counter(concept for name in names for concept in known[name])
     concepts = sorted(met, key=lambda concept: (-met[concept], concept))[:MOST_CONCEPTS]
@@ -83,8 +92,7 @@ def mastery_map(students: Students | None, total: int) -> Section:
         else f"A sample of {len(names):,} of the {total:,} students"
     )
     caption = f"{whom}, and the {len(concepts)} concepts that most have met, weakest first. Grey: not met."
-    intro = "Mastery is how often a student gets a concept right, with recent work counting most."
-    return Section(title, intro, [heatmap(concepts, names, levels, caption)])
+    return Section(title, intro, [heatmap(concepts, names, levels, measure, caption)])
 
 
 def one_graph(students: Students | None, student: str | None) -> Section:
@@ -95,7 +103,7 @@ def one_graph(students: Students | None, student: str | None) -> Section:
     if not built or (student and student not in built):
         return Section(title, "Not shown: there are no submissions to build one from.")
     name = student or max(built, key=lambda name: sum(1 - state.level for state in built[name].mastery))
-    why = "" if student else ", who has the most left to learn"
+    why = "" if student else ", who has much to learn" if name in students.mastery else ", of the real class"
     intro = f"Student {name}{why}. For another, run: cohortsim replay DIR --student ID"
     return Section(title, intro, [concept_graph(built[name], students.levels)])
 

@@ -12,7 +12,7 @@ from cohortsim.course.verdicts import Verdict
 from cohortsim.report.html.charts import Curve
 from cohortsim.v1.events_pb2 import Judgement
 
-BINS, FEWEST_IN_A_BIN = 10, 20
+BINS, FEWEST_IN_A_BIN, MOST_STUDENTS = 10, 20, 300
 QUOTED, NAME = re.compile(r"`[^`]*`"), re.compile(r"[^\W\d]\w*")
 
 # A task, a verdict, and a behaviour without the student's own names.
@@ -26,12 +26,21 @@ class Tally:
     examples: dict[Mistake, Judgement] = field(default_factory=dict)
     chances: list[float] = field(default_factory=list)
     passed: list[bool] = field(default_factory=list)
+    are_questions: bool = False
+    # For the first students, their chance on each task, by concept. With no log, it stands in for mastery.
+    prospects: dict[str, dict[str, list[float]]] = field(default_factory=dict)
 
     def counting(self, rows: Iterable[Judgement]) -> Iterator[Judgement]:
         for row in rows:
             self.verdicts[row.task_id][row.verdict] += 1
             self.chances.append(row.p_correct)
             self.passed.append(row.verdict == Verdict.CORRECT)
+            self.are_questions = row.HasField("choice")
+            if len(self.prospects) < MOST_STUDENTS or row.student_id in self.prospects:
+                for concept in row.concepts:
+                    self.prospects.setdefault(row.student_id, defaultdict(list))[concept].append(
+                        row.p_correct
+                    )
             if not self.passed[-1]:
                 mistake = (
                     row.task_id,
