@@ -26,12 +26,13 @@ check: $(INSTALLED) check-deploy
 	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(call stubs_in,$$fresh) && \
 		diff -r -x __init__.py -x __pycache__ $$fresh/cohortsim/v1 libs/cohortsim/v1
 
+check-deploy: export PATH := $(CURDIR)/.tools/bin:$(PATH)
 check-deploy:
 	.ci/tools
-	.tools/bin/buf lint proto
-	.tools/bin/helm lint --strict charts/cohortsim
-	.tools/bin/helm lint --strict charts/cohortsim --values charts/cohortsim/ci/everything-values.yaml
-	COHORTSIM_TOKEN=lint .tools/bin/docker-compose --file deploy/compose.yaml config --quiet
+	buf lint proto
+	helm lint --strict charts/cohortsim
+	helm lint --strict charts/cohortsim --values charts/cohortsim/ci/everything-values.yaml
+	COHORTSIM_TOKEN=lint docker-compose --file deploy/compose.yaml config --quiet
 	promtool check config deploy/observability/prometheus.yml
 	promtool test rules deploy/observability/alerts-test.yaml
 

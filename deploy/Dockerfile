@@ -6,8 +6,8 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY libs libs
 COPY services services
-# KubeRay's nodes need ray[default]; courses graded by pytest need that.
-RUN pip install --no-cache-dir --constraint constraints.txt '.[services]' 'ray[default,client]' pytest
+# KubeRay's nodes need ray[default].
+RUN pip install --no-cache-dir --constraint constraints.txt '.[services]' 'ray[default,client]'
 RUN python -c "from pathlib import Path; from cohortsim.models.embeddings import MiniLm; MiniLm(Path('/opt/models')).embed(['ready'])" \
     && chmod -R a+rX /opt/models
 

@@ -110,7 +110,9 @@ class Stack:
             return
         if name in self._ports and not _is_free(self._ports[name]):
             raise StackError(f"port {self._ports[name]}, for {name}, is in use")
-        with self.log(name).open("a") as log:
+        if self.log(name).exists():
+            self.log(name).replace(self.folder / f"{name}.previous.log")
+        with self.log(name).open("w") as log:
             process = psutil.Popen(
                 command,
                 env=os.environ | self.environment | (environment or {}),

@@ -7,18 +7,10 @@ from cohortsim.embedded.runtime import LOG
 from cohortsim.errors import InputError
 from cohortsim.events.sqlite import SqliteLog
 from cohortsim.remote.client import Client
-from cohortsim.report.outputs import output_folder
+from cohortsim.report.outputs import OUTPUT_FILES, output_folder
 from cohortsim.runs.erasure import Erasure
 
-OUTPUTS = (
-    "results*.jsonl",
-    "summary.json",
-    "report.html",
-    "experiment-*.json",
-    "answers.jsonl",
-    "cohort.json",
-    ".*.partial",
-)
+OUTPUTS = (*OUTPUT_FILES, "answers.jsonl", "cohort.json", ".*.partial")
 
 
 def forget(

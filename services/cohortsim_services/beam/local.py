@@ -34,7 +34,9 @@ def connected(address: str | None) -> Iterator[None]:
         import ray
 
         try:
+            on_sigterm = signal.getsignal(signal.SIGTERM)
             ray.init(address=address or "local", **options)
+            signal.signal(signal.SIGTERM, on_sigterm)  # Ray's own would exit without draining.
             yield
         finally:
             ray.shutdown()

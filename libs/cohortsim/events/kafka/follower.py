@@ -7,17 +7,19 @@ from contextlib import closing
 from itertools import groupby
 from typing import Any
 
+from google.protobuf.message import DecodeError
 from kafka import KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError
 
 from cohortsim.errors import UnavailableError
-from cohortsim.events.kafka.cluster import Cluster
+from cohortsim.events.kafka.cluster import KINDS, Cluster
 from cohortsim.events.kafka.records import Assembler, event_id
 from cohortsim.events.sqlite import SqliteLog
 from cohortsim.telemetry.logs import logger
 from cohortsim.v1.events_pb2 import Event
 
 STALLED_SECONDS = 30
+KIND_BY_NAME = {kind.DESCRIPTOR.full_name: kind for kind in KINDS}
 
 
 class Follower(threading.Thread):
@@ -71,7 +73,11 @@ class Follower(threading.Thread):
                         forget()
                 else:
                     joined = filter(None, map(self._assemblers[partition].add, records))
-                    self.index.append(new := [whole.event for whole in joined if whole.event])
+                    self.index.append(
+                        new := [
+                            whole.event for whole in joined if whole.event and _can_be_opened(whole.event)
+                        ]
+                    )
                     events += new
         for listener in self.listeners:
             listener(events)
@@ -81,3 +87,12 @@ class Follower(threading.Thread):
         with self._moved:
             self._positions.update(positions)
             self._moved.notify_all()
+
+
+def _can_be_opened(event: Event) -> bool:
+    """A corrupt fact would otherwise fail every reader, at every start."""
+    try:
+        KIND_BY_NAME[event.data.TypeName()].FromString(event.data.value)
+    except (KeyError, DecodeError):
+        return False
+    return True
