@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
-from kafka.errors import KafkaError
+from kafka.errors import KafkaError, UnknownTopicOrPartitionError
 
 from cohortsim.events.kafka.cluster import Cluster, Kind
 from cohortsim.events.kafka.records import Assembler
@@ -67,6 +67,9 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
         )
         self._topics = sorted({cluster.topic(kind) for kind in kinds})
         self._consumer.subscribe(self._topics, listener=self)
+        # A group's leader shares out only the partitions that it has heard of, and does not wait to hear.
+        if not all(map(self._consumer.partitions_for_topic, self._topics)):
+            raise UnknownTopicOrPartitionError
 
     def run(self) -> None:
         next_commit = 0.0
