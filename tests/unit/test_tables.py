@@ -132,6 +132,7 @@ HEADER = "student,task,code,verdict,timestamp\n"
         ("student,user,task,code,verdict\n", r"'student' and 'user' could each be `student_id`"),
         ("question,a,b,answer\nWhich?,2,1,1\n", r":2: the answer could be an option's text or counted"),
         ("question,a,b,answer\nWhich?,x,y,E\n", r":2: the answer is not an option's"),
+        ("id,a,b,answer\n1,x,y,A\n", r":1: no header with a column for `stem`;"),
         ("", r"no header"),
     ],
 )
@@ -155,6 +156,12 @@ def test_options_settle_what_the_table_leaves_open(tmp_path):
 @pytest.mark.parametrize("marks", ["100 99", "1 0.5", "8/8 7/8", "100% 1%", "PASS Fail", "Accepted no"])
 def test_only_full_marks_are_correct(tmp_path, marks):
     imported(tmp_path, HEADER + "".join(f"a,t,x,{mark},\n" for mark in marks.split()))
+    assert column(tmp_path, "verdict") == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize("full", ['"1,250.5"', '"1.250,5"', '"1\xa0250,5"', "\uff11250.5"])
+def test_a_score_may_group_its_thousands(tmp_path, full):
+    imported(tmp_path, f"student,task,code,score,out of\na,t,x,{full},1250.5\na,t,y,1250,{full}\n")
     assert column(tmp_path, "verdict") == ["correct", "incorrect"]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 from cohortsim.course.sheets import Rows, sheets
 from cohortsim.errors import InputError
@@ -14,10 +15,11 @@ STUDENT = "student user userid username subjectid learner learnerid anonstudenti
 TASK = "task problem problemid exercise exerciseid"
 # How R, databases, DataShop and spreadsheets write that there is no value.
 NOTHING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", ".", "-"})
+GROUPED = re.compile(r"\d{1,3}(?:([ '])\d{3}[\d '.,]*|([.,])\d{3}[.,][\d.,]+)")
 
 
 def squeezed(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", heading).casefold())
 
 
 class Line(NamedTuple):
@@ -33,6 +35,11 @@ class Line(NamedTuple):
     def known(self, name: str) -> str:
         """For cells in which `NA` cannot be a value."""
         return "" if (text := self.text(name)).lower() in NOTHING else text
+
+    def figure(self, name: str) -> str:
+        """A number or a date, in ASCII digits and without marks between thousands that are surely those."""
+        text = normalize("NFKC", self.known(name))
+        return text.replace(found[1] or found[2], "") if (found := GROUPED.fullmatch(text)) else text
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,11 @@ class Layout:
     def fits(self, path: Path) -> bool:
         return any(not self._missing(next(rows, ("", []))[1]) for rows in self._sheets(path))
 
+    def likeness(self, path: Path) -> int:
+        """How many of the fields have a column, in the likeliest header."""
+        headers = (next(rows, ("", []))[1] for rows in self._sheets(path))
+        return max((len(self._found(header) - {None}) for header in headers), default=0)
+
     def read(self, path: Path) -> Iterator[Line]:
         """The rows of every sheet that has this header. Title rows and empty rows are passed over."""
         misses = []
@@ -80,9 +92,11 @@ class Layout:
         meanings = {word: name for name, others in free.items() for word in (squeezed(name), *others.split())}
         return meanings | {squeezed(heading): name for name, heading in self.chosen.items()}
 
+    def _found(self, headings: Sequence[str]) -> set[str | None]:
+        return {self._meanings.get(squeezed(heading[:200])) for heading in headings}
+
     def _missing(self, headings: Sequence[str]) -> list[str]:
-        found = {self._meanings.get(squeezed(heading[:200])) for heading in headings}
-        wanted = dict.fromkeys([*self.required, *self.chosen])
+        found, wanted = self._found(headings), dict.fromkeys([*self.required, *self.chosen])
         return [names for names in wanted if found.isdisjoint(names.split("|"))]
 
     def _columns(self, place: str, headings: Sequence[str]) -> dict[str, int]:

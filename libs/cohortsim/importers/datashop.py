@@ -24,7 +24,7 @@ LAYOUT = Layout(
 OUTCOMES = {"correct": True, "ok": True, "1": True} | dict.fromkeys(
     ("incorrect", "hint", "error", "bug", "initialhint", "hintlevelchange", "0"), False
 )
-SKILLS, AUTOMATIC = re.compile(r"(?i)\s*KC[\s_]*\((.*)\)\s*"), ("singlekc", "uniquestep")
+SKILLS, AUTOMATIC = re.compile(r"(?i)\s*KC[\s_]*[(\uff08](.*)[)\uff09]\s*"), ("singlekc", "uniquestep")
 HIERARCHY = re.compile(r"(?i)\s*(level\b|level_|problem.?hierarchy)")
 
 Step = tuple[str, str, str]

@@ -56,7 +56,9 @@ def _recognised(path: Path, names: list[str], hints: Hints) -> tuple[str, list[P
     if name := format_of(path):
         return name, [path]
     if path.is_file() and path.suffix.lower() in {*TABLES, *UNREADABLE} - {".txt"}:
-        return "submissions", [path]  # Which will say what it lacks.
+        layouts = {"submissions": submissions.LAYOUT, "questions": table.LAYOUT, "tasks": tasks.LAYOUT}
+        # The nearest will say what it lacks.
+        return max(layouts, key=lambda name: layouts[name].choosing(hints.columns).likeness(path)), [path]
     found = {file: name for file in files_under(path) if (name := format_of(file))}
     if not found:
         raise InputError(f"{path}: not in a known format; tried {', '.join(names)}")

@@ -48,6 +48,7 @@ class Harvest:
             return self.skip(place, f"program of over {MAX_PROGRAM_CHARACTERS:,} characters")
         row = checked(SubmissionRow, fields | {"code": code}, place)
         self.task(place, row.task_id)
+        self.notes["submissions with no code"] += not code.strip()
         return self.submissions.append(row)
 
     def question(

@@ -84,8 +84,8 @@ def _tidied(line: Line) -> Line:
     if "p_correct" in line.cells:  # Our own export.
         line.cells.update({name: unguarded(cell) for name, cell in line.cells.items()})
     line.cells.setdefault("task_id", line.text("assignment"))
-    score, most = line.known("score"), line.known("max_score")
-    line.cells["verdict"] = line.known("verdict") or (f"{score}/{most}" if score and most else score)
+    score, most = line.figure("score"), line.figure("max_score")
+    line.cells["verdict"] = line.figure("verdict") or (f"{score}/{most}" if score and most else score)
     # Beside a date, `time` is the time of day. A judge's table may use it for the running time.
     day, clock = line.known("date"), line.known("time")
     is_moment = ":" in clock or (not day and len(clock) > 7)

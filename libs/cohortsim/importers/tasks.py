@@ -50,7 +50,10 @@ def read(path: Path, harvest: Harvest) -> None:
         for line in rows.pop("", ()):
             harvest.skip(line.place, "no `task_id`")
         for lines in rows.values():
-            _task(lines, harvest)
+            if sum(bool(cell.strip()) for line in lines for cell in line.cells.values()) > 1:
+                _task(lines, harvest)
+            else:
+                harvest.skip(lines[0].place, "task with nothing but an id")
 
 
 def _layout(hints: Hints) -> Layout:
@@ -72,7 +75,7 @@ def _task(lines: list[Line], harvest: Harvest) -> None:
             reference_solution=line.cells.get("reference_solution"),
             tests=tests,
             **{name: line.text(name) for name in WORDS},
-            **{name: _number(line.known(name)) for name in NUMBERS},
+            **{name: _number(line.figure(name)) for name in NUMBERS},
             **{name: items(line.known(name)) for name in LISTS},
         )
     # A cell cannot show whether its last line was ended.

@@ -39,7 +39,7 @@ def decimal(text: str) -> float:
 
 
 def counter(line: Line, name: str) -> float | None:
-    text = re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", line.known(name))
+    text = re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", line.figure(name))
     if text and not re.fullmatch(NUMBER, text):
         raise InputError(f"{line.place}: `{name}` is not a number")
     return decimal(text) if text else None
@@ -47,7 +47,7 @@ def counter(line: Line, name: str) -> float | None:
 
 def times(lines: Sequence[Line], harvest: Harvest, *names: str) -> list[datetime | None]:
     """From the first of these fields that each line has. The whole column settles what 01/02/2024 means."""
-    texts = [next(filter(None, map(line.known, names)), "") for line in lines]
+    texts = [next(filter(None, map(line.figure, names)), "") for line in lines]
     day_first = days_come_first(texts) if harvest.hints.day_first is None else harvest.hints.day_first
     read: dict[str, datetime] = {}
     for line, text in zip(lines, texts, strict=True):

@@ -28,7 +28,7 @@ ENVIRONMENT = {
     "HOME": ".",
 }
 # pytest is slow to import where it was installed without compiled files.
-STARTUP_SECONDS = {"run": 0.5, "unittest": 0.5, "pytest": 3}
+STARTUP_SECONDS = {"run": 0.5, "unittest": 0.5, "pytest": 1.5}
 PYTEST_SETTINGS = frozenset({"pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"})
 
 

@@ -60,7 +60,7 @@ def feedback(attempt: Sequence[Line]) -> str:
 
 def _mark(event: Line) -> str:
     graded = event.known("intervention_message") if kind(event) == GRADE else ""
-    return event.known("correct") or event.known("score") or graded
+    return event.figure("correct") or event.figure("score") or graded
 
 
 def _tests(attempt: Sequence[Line]) -> list[Line]:
