@@ -15,7 +15,7 @@ from tests.support import command, read_rows
 
 
 def copied(course, folder, students=1, tasks=1):
-    """The course's students and tasks, repeated. Every copy of a program is made distinct, so no cache helps."""
+    """The course's students and tasks, repeated. Every copy of a program differs, so no cache helps."""
     rows, originals = read_rows(course / "submissions.jsonl"), read_rows(course / "tasks.jsonl")
     remarks = {task["task_id"]: "# {}" if task["language"] == "python" else "/* {} */" for task in originals}
     folder.mkdir()
