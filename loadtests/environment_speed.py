@@ -1,6 +1,7 @@
 """Steps a second of `cohortsim/Course-v0`, beside EduSim's KSS environment in the same run.
 
-pip install --no-deps --target DIR EduSim==0.0.2 gym gym-notices longling networkx toml
+pip install --no-deps --target DIR EduSim==0.0.2 gym gym-notices
+pip install --target DIR longling networkx
 python -m loadtests.environment_speed COURSE DIR
 """
 

@@ -34,6 +34,12 @@ def bank(tmp_path_factory):
     return write_bank(tmp_path_factory.mktemp("bank"))
 
 
+@pytest.fixture(scope="module")
+def faulty(bank):
+    with example_service(bank, "--fail", 0.1, "--stall", 0.1) as url:
+        yield url
+
+
 @pytest.fixture
 def broken():
     """A service that names a task of another course."""
@@ -65,17 +71,16 @@ def test_a_planted_best_policy_is_found(tmp_path):
 
 
 def test_the_sweep_says_when_a_winner_rests_on_an_assumption(tmp_path):
+    def stop(seen, course):
+        return np.where(seen["attempts"].sum(axis=1) < 16, forwards(seen, course), -1)
+
     def drill(seen, course):
-        """Goes on to the end, where the other stops at the first task given up."""
-        return forwards(seen, course) // 2
+        """Perfects the first task, while the others fade."""
+        return np.maximum(stop(seen, course), 0)
 
-    def careful(seen, course):
-        return np.where(seen["attempts"].sum(axis=1) < 16, forwards(seen, course), 0)
-
-    rates = {"forgetting": 0.02}
-    done = compare(COURSE, tmp_path, policies=[drill, careful], learners=300, attempts=32, rates=rates)
-    print(done.winner, [(s.rate, s.value, s.gains) for s in done.sweep])
-    assert done.winner_survives is False
+    done = compare(COURSE, tmp_path, policies=[stop, drill], learners=200, attempts=32, rates={"forgetting": 0.002})
+    assert (done.winner, done.winner_survives) == ("drill", False)
+    assert ("forgetting", 0.004, ["stop"]) in [(s.rate, s.value, s.best) for s in done.sweep]
 
 
 @pytest.mark.parametrize("name", ["random", "mastery"])
@@ -128,10 +133,9 @@ def test_a_services_faults_stop_a_comparison(broken, tmp_path):
 
 
 @pytest.mark.parametrize("workers", [0, 2])
-def test_drive_reports_errors_and_timeouts_without_stopping(bank, tmp_path, workers):
+def test_drive_reports_errors_and_timeouts_without_stopping(bank, faulty, tmp_path, workers):
     load = f"--learners 40 --seconds 3 --rate 40 --timeout 0.5 --workers {workers} --max-error-rate 0.01"
-    with example_service(bank, "--fail", 0.1, "--stall", 0.1) as url:
-        done = cohortsim_command("curriculum", "drive", bank, "--out", tmp_path, "--url", url, *load.split())
+    done = cohortsim_command("curriculum", "drive", bank, "--out", tmp_path, "--url", faulty, *load.split())
     report = json.loads((tmp_path / "summary.json").read_text())
     assert (done.returncode, report["learners"], report["requested_rate"]) == (1, 40, 40)
     assert "of requests failed" in done.stderr
@@ -151,8 +155,9 @@ def test_drive_refuses_bad_options_before_any_work(bank, broken, tmp_path, optio
 
 
 def test_prepared_learners_hand_in_programs_that_get_their_verdicts(small_rows, tmp_path, execute):
-    tasks, rows = small_rows[0][:2], [r for r in small_rows[1] if r["task_id"] in ("ticket-price", "egg-boxes")]
-    course = write_course(tmp_path / "course", tasks, rows)
+    cases = [{"id": eggs, "call": f"boxes_needed({eggs}, 6)", "expected_output": n} for eggs, n in ((12, 2), (13, 3))]
+    rows = [row for row in small_rows[1] if row["task_id"] == "egg-boxes"]
+    course = write_course(tmp_path / "course", [small_rows[0][1] | {"tests": cases}], rows)
     prepare(course, tmp_path / "out", authors=2)
     cohort = PreparedCohort.load(tmp_path / "out")
     learners = [cohort.learner(number) for number in range(10)]

@@ -71,6 +71,7 @@ class Student(FastHttpUser):
         ) as response:
             error = getattr(response, "error", None)
             if not response.status_code:
+                error = getattr(error, "original", error)
                 fault = TIMED_OUT if isinstance(error, TimeoutError) else type(error).__name__
             elif response.status_code // 100 != 2:
                 fault = f"HTTP {response.status_code}"
@@ -108,7 +109,7 @@ def _report(environment: Environment, **_: Any) -> None:
     accepted = sum(attempts.num_reqs_per_sec.get(s, 0) - attempts.num_fail_per_sec.get(s, 0) for s in held)
     errors: Counter[str] = Counter()
     for error in stats.errors.values():
-        errors[f"{error.name}: {error.parse_error(error.error)}"] += error.occurrences
+        errors[error.to_name().partition(" ")[2]] += error.occurrences
     timeouts = {path: errors[f"{path}: {TIMED_OUT}"] for path in (NEXT, ATTEMPTS)}
     report = LoadReport(
         learners=ramp["learners"],
