@@ -14,7 +14,6 @@ from cohortsim.cohort.play import Play
 from cohortsim.cohort.syllabus import fit_syllabus
 from cohortsim.course.reader import read_course
 from cohortsim.curriculum.policies import fixed
-from cohortsim.runs.cohorts import learner_names
 
 LEARNERS, RESAMPLES, FEWEST_TASKS = 4000, 1000, 8
 UNSOLVED, UNTRIED = 0, -1
@@ -42,7 +41,7 @@ def real_tries(course, students):
 def synthetic_tries(syllabus):
     """Once through the course in order. Each retries until they pass or give up, and may drop out."""
     outline, who = Outline.of(syllabus), np.arange(LEARNERS)
-    play = Play(syllabus.model, syllabus.cohort(LEARNERS), 0, learner_names(LEARNERS))
+    play = Play(syllabus.model, syllabus.cohort(LEARNERS), 0, who)
     seen = play.seen
     while len(who):
         task = fixed(seen, outline)[who]

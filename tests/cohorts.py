@@ -18,8 +18,13 @@ QUESTIONS = [
 
 def syllabus(tasks=ALTERNATING, histories=(), guess=0):
     profiles = [TaskProfile(task_id=task.task_id, concepts=task.concepts) for task in tasks]
-    graph, by_id = GraphFitted(concepts=[Concept(name=c) for c in CONCEPTS], tasks=profiles), {t.task_id: t for t in tasks}
-    return Syllabus("course", fit_course(graph, by_id, histories, dict.fromkeys(by_id, guess) if guess else None))
+    graph, by_id = (
+        GraphFitted(concepts=[Concept(name=c) for c in CONCEPTS], tasks=profiles),
+        {t.task_id: t for t in tasks},
+    )
+    return Syllabus(
+        "course", fit_course(graph, by_id, histories, dict.fromkeys(by_id, guess) if guess else None)
+    )
 
 
 def write_bank(folder, questions=QUESTIONS, **others):

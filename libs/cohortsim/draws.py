@@ -1,6 +1,7 @@
 """Counter-based randomness: a draw depends on what it is for, never on when it is made."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,18 +19,26 @@ def keys(names: Iterable[str]) -> Keys:
 
 def uniform(seed: int, purpose: str, *counters: Keys) -> Floats:
     """Numbers in (0, 1), one for each element of the broadcast counters."""
-    state = keys([f"{seed} {purpose}"])
+    state = _start(seed, purpose)
     for counter in counters:
         state = _splitmix(state ^ counter)
-    return ((state >> np.uint64(12)).astype(np.float64) + 0.5) / 2.0**52
+    return ((state >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
 
 
 def normal(seed: int, purpose: str, *counters: Keys) -> Floats:
     return np.asarray(ndtri(uniform(seed, purpose, *counters)))
 
 
+@lru_cache(maxsize=1024)
+def _start(seed: int, purpose: str) -> Keys:
+    return keys([f"{seed} {purpose}"])
+
+
 def _splitmix(state: Keys) -> Keys:
-    state = state + np.uint64(0x9E3779B97F4A7C15)
-    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state ^ (state >> np.uint64(31))
+    """In place."""
+    state += np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        state ^= state >> np.uint64(shift)
+        state *= np.uint64(factor)
+    state ^= state >> np.uint64(31)
+    return state

@@ -78,9 +78,11 @@ def test_the_sweep_says_when_a_winner_rests_on_an_assumption(tmp_path):
         """Perfects the first task, while the others fade."""
         return np.maximum(stop(seen, course), 0)
 
-    done = compare(COURSE, tmp_path, policies=[stop, drill], learners=200, attempts=32, rates={"forgetting": 0.002})
+    done = compare(
+        COURSE, tmp_path, policies=[stop, drill], learners=200, attempts=32, rates={"forgetting": 0.003}
+    )
     assert (done.winner, done.winner_survives) == ("drill", False)
-    assert ("forgetting", 0.004, ["stop"]) in [(s.rate, s.value, s.best) for s in done.sweep]
+    assert ("forgetting", 0.006, ["stop"]) in [(s.rate, s.value, s.best) for s in done.sweep]
 
 
 @pytest.mark.parametrize("name", ["random", "mastery"])
@@ -93,7 +95,9 @@ def test_identical_policies_show_no_difference(tmp_path, name):
 
 
 def test_a_policy_may_let_learners_finish(tmp_path):
-    done = compare(COURSE, tmp_path, policies={"idle": lambda seen, _: [None] * len(seen["luck"])}, learners=8)
+    done = compare(
+        COURSE, tmp_path, policies={"idle": lambda seen, _: [None] * len(seen["luck"])}, learners=8
+    )
     assert done.policies[0].overall.gain.value == done.policies[0].curve[-1].active == 0
 
 
@@ -121,7 +125,9 @@ def test_a_users_module_is_found_in_the_working_folder(tmp_path, monkeypatch):
 
 def test_a_service_is_compared_like_the_policy_that_it_runs(bank, tmp_path):
     with example_service(bank) as url:
-        done = compare(bank, tmp_path, policies=[url, "target-difficulty"], learners=12, attempts=15, sweep=False)
+        done = compare(
+            bank, tmp_path, policies=[url, "target-difficulty"], learners=12, attempts=15, sweep=False
+        )
     assert done.policies[0].curve == done.policies[1].curve
 
 
@@ -155,7 +161,10 @@ def test_drive_refuses_bad_options_before_any_work(bank, broken, tmp_path, optio
 
 
 def test_prepared_learners_hand_in_programs_that_get_their_verdicts(small_rows, tmp_path, execute):
-    cases = [{"id": eggs, "call": f"boxes_needed({eggs}, 6)", "expected_output": n} for eggs, n in ((12, 2), (13, 3))]
+    cases = [
+        {"id": eggs, "call": f"boxes_needed({eggs}, 6)", "expected_output": n}
+        for eggs, n in ((12, 2), (13, 3))
+    ]
     rows = [row for row in small_rows[1] if row["task_id"] == "egg-boxes"]
     course = write_course(tmp_path / "course", [small_rows[0][1] | {"tests": cases}], rows)
     prepare(course, tmp_path / "out", authors=2)
@@ -172,7 +181,9 @@ def test_prepared_learners_hand_in_programs_that_get_their_verdicts(small_rows, 
 def test_learners_answer_a_question_bank(tmp_path):
     questions = [QUESTIONS[0] | {"prerequisites": ["q3", "Sums"]}, *QUESTIONS[1:]]
     responses = [
-        {"student_id": s, "question_id": f"q{n}", "order": n, "correct": n != 2} for s in range(30) for n in (1, 2)
+        {"student_id": s, "question_id": f"q{n}", "order": n, "correct": n != 2}
+        for s in range(30)
+        for n in (1, 2)
     ]
     components = [{"question_id": "q3", "components": ["sums"]}]
     bank = write_bank(tmp_path / "bank", questions, responses=responses, components=components)
@@ -201,7 +212,9 @@ def test_a_bad_bank_is_named(tmp_path, change, message):
 
 def test_synthetic_learners_do_not_depend_on_the_cohorts_size_or_batches(small_course, tmp_path):
     def rows(learners, **options):
-        done = cohortsim.simulate(small_course, tmp_path / "out", learners=learners, outcomes_only=True, **options)
+        done = cohortsim.simulate(
+            small_course, tmp_path / "out", learners=learners, outcomes_only=True, **options
+        )
         return list(done.results())
 
     few, many = rows(3, settings=cohortsim.Settings(batch_size=4)), rows(40)

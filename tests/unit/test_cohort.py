@@ -12,7 +12,6 @@ from cohortsim.cohort.play import Play
 from cohortsim.curriculum.policies import fixed
 from cohortsim.errors import InputError
 from cohortsim.prediction.rates import RATES
-from cohortsim.runs.cohorts import learner_names
 from cohortsim.v1.events_pb2 import PrototypeBuilt, Record
 from tests.cohorts import CHAIN, syllabus
 
@@ -21,7 +20,7 @@ COURSE = syllabus()
 
 
 def play(course=COURSE, count=500, first=0, **mix):
-    return Play(course.model, course.cohort(count, **mix), 0, learner_names(count, first))
+    return Play(course.model, course.cohort(count, **mix), 0, first + np.arange(count))
 
 
 def after(tasks, course=COURSE):
@@ -38,7 +37,13 @@ def test_a_course_with_no_history_assumes_every_rate():
 
 
 def test_the_fit_recovers_the_rates_that_made_a_history():
-    truth = {"ability_spread": 1.4, "give_up": -1, "retry_fatigue": -1, "think_seconds": 100, "mistake_spread": 1}
+    truth = {
+        "ability_spread": 1.4,
+        "give_up": -1,
+        "retry_fatigue": -1,
+        "think_seconds": 100,
+        "mistake_spread": 1,
+    }
     course = COURSE.assuming(truth)
     learners, outline, who = play(course), Outline.of(course), EVERYONE
     histories, seen = [PrototypeBuilt() for _ in EVERYONE], learners.seen
@@ -46,7 +51,9 @@ def test_the_fit_recovers_the_rates_that_made_a_history():
         learners.step(who, fixed(seen, outline)[who])
         for n in who:
             task, verdict = outline.task_ids[seen["last_task"][n]], VERDICTS[seen["last_verdict"][n]]
-            histories[n].records.append(Record(task_id=task, verdict=verdict, seconds=seen["last_seconds"][n, 0]))
+            histories[n].records.append(
+                Record(task_id=task, verdict=verdict, seconds=seen["last_seconds"][n, 0])
+            )
     rates = syllabus(histories=histories).fit.rates
     assert {name: rates[name].value for name in truth} == pytest.approx(truth, rel=0.3)
     assert all(rates[name].fitted for name in truth)
@@ -75,7 +82,9 @@ def test_mastery_grows_with_practice_and_fades_without_it():
 
 def test_tasks_teach_more_after_their_prerequisites():
     course = syllabus(CHAIN).assuming({"forgetting": 0})
-    in_order, backwards = (after(order, course).mastery(EVERYONE).mean() for order in (range(8), range(7, -1, -1)))
+    in_order, backwards = (
+        after(order, course).mastery(EVERYONE).mean() for order in (range(8), range(7, -1, -1))
+    )
     assert in_order > 1.2 * backwards
 
 

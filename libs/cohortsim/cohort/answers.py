@@ -10,10 +10,10 @@ from cohortsim.cohort.syllabus import Syllabus
 from cohortsim.course.verdicts import Verdict
 from cohortsim.draws import keys, uniform
 from cohortsim.errors import InputError
-from cohortsim.prediction.population import draw
+from cohortsim.prediction.population import draw, learner_name
 from cohortsim.report.outputs import Finished
 from cohortsim.report.summary import summary_of
-from cohortsim.runs.cohorts import check_size, learner_names
+from cohortsim.runs.cohorts import check_size
 from cohortsim.runs.plan import checked_seed
 from cohortsim.runs.run import Setbacks
 from cohortsim.v1.events_pb2 import Cohort, Judgement, RunStarted
@@ -35,10 +35,11 @@ def answer(bank: Syllabus, cohort: Cohort, question_ids: Sequence[str] | None, s
 def _answers(bank: Syllabus, cohort: Cohort, wanted: Sequence[str], seed: int) -> Iterator[Judgement]:
     model, tasks = bank.model, np.array([bank.model.tasks[name] for name in wanted])
     for first in range(0, cohort.learners, LEARNERS_AT_ONCE):
-        names = learner_names(min(LEARNERS_AT_ONCE, cohort.learners - first), first)
+        numbers = np.arange(first, min(first + LEARNERS_AT_ONCE, cohort.learners))
+        names = list(map(learner_name, numbers.tolist()))
         who, place = np.divmod(np.arange(len(names) * len(tasks)), len(tasks))
         counters = keys(names)[who], model.keys[tasks[place]]
-        chances = draw(model, cohort, seed, keys(names)).predict(who, tasks[place]).round(4)
+        chances = draw(model, cohort, seed, numbers).predict(who, tasks[place]).round(4)
         columns = (
             who,
             place,

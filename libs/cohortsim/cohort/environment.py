@@ -14,7 +14,6 @@ from cohortsim.cohort.observation import VERDICTS, Observation, Outline
 from cohortsim.cohort.play import Play, checked_attempts
 from cohortsim.cohort.syllabus import Source, fit_syllabus
 from cohortsim.errors import InputError
-from cohortsim.runs.cohorts import learner_names
 
 Array = NDArray[Any]
 Info = dict[str, Any]
@@ -59,7 +58,7 @@ class CourseVectorEnv(VectorEnv[Observation, Array, Array]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         seed = int(self.np_random.integers(2**63)) if seed is None else seed
-        self._play = play = Play(self.syllabus.model, self._cohort, seed, learner_names(self.num_envs))
+        self._play = play = Play(self.syllabus.model, self._cohort, seed, np.arange(self.num_envs))
         self._enrolled, self._steps = self.num_envs, np.zeros(self.num_envs, int)
         self._over, self._before = np.zeros(self.num_envs, bool), play.score(np.arange(self.num_envs))
         return _copied(play.seen), {}
@@ -77,7 +76,7 @@ class CourseVectorEnv(VectorEnv[Observation, Array, Array]):
                 f"each of the {self.num_envs} learners needs a task's index, from 0 to {tasks - 1}"
             )
         if len(new := np.flatnonzero(self._over)):
-            play.replace(new, learner_names(len(new), self._enrolled))
+            play.replace(new, self._enrolled + np.arange(len(new)))
             self._enrolled, self._steps[new] = self._enrolled + len(new), 0
             if self._reward == "gain":
                 self._before[new] = play.score(new)

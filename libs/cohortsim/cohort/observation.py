@@ -39,10 +39,11 @@ def observe(
     seconds: Floats,
 ) -> None:
     cells = who * seen["attempts"].shape[1] + task
-    seen["attempts"].ravel()[cells] += 1
-    seen["passes"].ravel()[cells] += verdict == 0
-    seen["gave_up"].ravel()[cells] = gave_up
-    seen["last_task"][who], seen["last_verdict"][who], seen["last_seconds"][who, 0] = task, verdict, seconds
+    np.add.at(seen["attempts"].ravel(), cells, np.int32(1))
+    np.add.at(seen["passes"].ravel(), cells, (verdict == 0).astype(np.int32))
+    seen["gave_up"].ravel()[cells] = gave_up.astype(np.int8)
+    seen["last_task"][who], seen["last_verdict"][who] = task, verdict
+    seen["last_seconds"].ravel()[who] = seconds.astype(np.float32)
 
 
 @dataclass(frozen=True)

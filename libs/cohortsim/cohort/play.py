@@ -1,12 +1,10 @@
 """Synthetic learners at work, one submission each at a step."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from cohortsim.cohort.observation import nothing_seen, observe
-from cohortsim.draws import Floats, keys, normal, uniform
+from cohortsim.draws import Floats, Keys, normal, uniform
 from cohortsim.errors import InputError
 from cohortsim.prediction.episodes import Indices
 from cohortsim.prediction.learners import giving_up, practised, retried
@@ -30,22 +28,22 @@ def checked_attempts(attempts: int | None, tasks: int) -> int:
 class Play:
     """A learner's luck at their n-th attempt on a task is fixed, whatever else they were given before."""
 
-    def __init__(self, model: Model, cohort: Cohort, seed: int, names: Sequence[str]) -> None:
-        if len(names) * max(model.skills.count, len(model.concepts)) > MOST_CELLS:
+    def __init__(self, model: Model, cohort: Cohort, seed: int, numbers: Indices) -> None:
+        if len(numbers) * max(model.skills.count, len(model.concepts)) > MOST_CELLS:
             raise InputError(f"learners times tasks and concepts may be {MOST_CELLS:,} at most")
         self._model, self._cohort, self._seed = model, cohort, checked_seed(seed)
-        self._names = keys(names)
-        self._learners = draw(model, cohort, seed, self._names)
+        self._keys = _keys(numbers)
+        self._learners = draw(model, cohort, seed, numbers)
         self._log_odds = self._learners.all_log_odds()
-        self._practice = Practice(model.skills, model.rates, len(names))
+        self._practice = Practice(model.skills, model.rates, len(numbers))
         # In a row, on each task.
         self._failures = np.zeros(self._log_odds.shape)
         self.seen = nothing_seen(*self._log_odds.shape)
 
-    def replace(self, who: Indices, names: Sequence[str]) -> None:
+    def replace(self, who: Indices, numbers: Indices) -> None:
         """New learners take those places."""
-        self._names[who] = keys(names)
-        new = draw(self._model, self._cohort, self._seed, self._names[who])
+        self._keys[who] = _keys(numbers)
+        new = draw(self._model, self._cohort, self._seed, numbers)
         for state in ("ability", "strengths", "tilt"):
             getattr(self._learners, state)[who] = getattr(new, state)
         self._log_odds[who], self._failures[who] = new.all_log_odds(), 0
@@ -58,12 +56,12 @@ class Play:
         model, rates, seed = self._model, self._model.rates, self._seed
         cells = who * len(model.tasks) + task
         tries, failures = self.seen["attempts"].take(cells), self._failures.take(cells)
-        luck = self._names[who] + model.keys[task] + tries.astype(np.uint64)
+        luck = self._keys[who] + model.keys[task] + tries.astype(np.uint64)
 
         recall = self._practice.recall(who, task)
         fresh = practised(model, self._log_odds.take(cells), task, recall.preparation)
         again = retried(model, fresh, task, np.maximum(failures, 1.0))
-        chance = floored(np.where(failures, again, fresh), model.guess[task])
+        chance = floored(np.where(failures > 0, again, fresh), model.guess[task])
         passed = uniform(seed, "pass", luck) < chance
         self._practice.update(recall, chance, passed)
         self._failures.ravel()[cells] = (failures + 1) * ~passed
@@ -82,7 +80,9 @@ class Play:
         usual = np.where(failures, rates["retry_seconds"], rates["think_seconds"])
         seconds = usual * np.exp(rates["think_spread"] * normal(seed, "think", luck))
         observe(self.seen, who, task, verdict, gave_up, seconds)
-        return gave_up & (uniform(seed, "leave", luck) < rates["drop_out"])
+        left = gave_up.copy()
+        left[gave_up] = uniform(seed, "leave", luck[gave_up]) < rates["drop_out"]
+        return left
 
     def score(self, who: Indices) -> Floats:
         """Their expected mark on a test of every task, from 0 to 1. No platform can see it."""
@@ -94,3 +94,8 @@ class Play:
 
     def mastery(self, who: Indices) -> Floats:
         return self._practice.mastery(who)
+
+
+def _keys(numbers: Indices) -> Keys:
+    """They leave room below for a count of attempts."""
+    return numbers.astype(np.uint64) << np.uint64(32)

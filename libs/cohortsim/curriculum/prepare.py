@@ -21,9 +21,8 @@ from cohortsim.draws import keys, uniform
 from cohortsim.embedded.runtime import Runtime, runtime
 from cohortsim.errors import InputError
 from cohortsim.events.consumer import Progress, no_progress
-from cohortsim.prediction.population import draw
+from cohortsim.prediction.population import draw, learner_name
 from cohortsim.report.outputs import Finished
-from cohortsim.runs.cohorts import learner_names
 from cohortsim.runs.plan import in_batches, run_options
 from cohortsim.runs.roster import Roster
 from cohortsim.settings import Settings
@@ -74,8 +73,8 @@ def prepare(
 def _drafts(
     host: Runtime, roster: Roster, syllabus: Syllabus, cohort: Cohort, seed: int
 ) -> dict[str, list[Drafts]]:
-    model, names = syllabus.model, learner_names(cohort.learners)
-    authors, pairs = draw(model, cohort, seed, keys(names)), list(product(names, model.tasks))
+    model, names = syllabus.model, list(map(learner_name, range(cohort.learners)))
+    authors, pairs = draw(model, cohort, seed, np.arange(len(names))), list(product(names, model.tasks))
     who, task = np.divmod(np.arange(len(pairs)), len(model.tasks))
     options = run_options(host.settings, seed, False, model.tasks)
     options.cohort.CopyFrom(cohort)
@@ -109,7 +108,7 @@ def _drafts(
 
 def _mean_seconds(syllabus: Syllabus, cohort: Cohort, seed: int) -> float:
     outline, everyone = Outline.of(syllabus), np.arange(200)
-    play, seconds = Play(syllabus.model, cohort, seed, learner_names(len(everyone))), []
+    play, seconds = Play(syllabus.model, cohort, seed, everyone), []
     for _ in range(checked_attempts(None, len(outline.task_ids))):
         play.step(everyone, fixed(play.seen, outline))
         seconds.append(play.seen["last_seconds"].mean())

@@ -19,7 +19,8 @@ from cohortsim.curriculum.protocol import Attempt
 from cohortsim.draws import keys, uniform
 from cohortsim.errors import InputError, NotFoundError
 from cohortsim.prediction.model import Model
-from cohortsim.runs.cohorts import cohort_of, learner_names
+from cohortsim.prediction.population import learner_name
+from cohortsim.runs.cohorts import cohort_of
 from cohortsim.v1.events_pb2 import CourseFitted
 
 FILE = "cohort.json"
@@ -75,9 +76,11 @@ class PreparedCohort(BaseModel):
 
 class Learner:
     def __init__(self, cohort: PreparedCohort, number: int, prefix: str) -> None:
-        self._cohort, self._number, names = cohort, number, learner_names(1, number)
-        self._play = Play(cohort.model, cohort_of(1, cohort.ability, cohort.weak_on), cohort.seed, names)
-        self.id = prefix + names[0]
+        self._cohort, self._number = cohort, number
+        self._play = Play(
+            cohort.model, cohort_of(1, cohort.ability, cohort.weak_on), cohort.seed, np.array([number])
+        )
+        self.id = prefix + learner_name(number)
         self.attempts = 0
         # They have dropped out, and a new learner should take their place.
         self.left = False

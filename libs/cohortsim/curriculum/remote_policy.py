@@ -15,6 +15,7 @@ from cohortsim.cohort.observation import VERDICTS, Observation, Outline
 from cohortsim.curriculum.protocol import ATTEMPTS, NEXT, Attempt, NextTask, NextTaskRequest, checked_url
 from cohortsim.errors import CohortsimError
 from cohortsim.prediction.episodes import Indices
+from cohortsim.prediction.population import learner_name
 
 CONNECTIONS, TIMEOUT_SECONDS, MOST_REPLY_BYTES = 8, 30, 1_000_000
 
@@ -37,7 +38,7 @@ class RemotePolicy:
         kind, tasks = HTTPSConnection if self._parts.scheme == "https" else HTTPConnection, []
         with closing(kind(self._parts.netloc, timeout=TIMEOUT_SECONDS)) as connection:
             for row in rows.tolist():
-                name = f"{self._run}-learner-{seen['learner'][row]:06}"
+                name = f"{self._run}-{learner_name(seen['learner'][row])}"
                 if (last := seen["last_task"][row]) >= 0:
                     attempt = Attempt(
                         learner_id=name,

@@ -10,7 +10,6 @@ from cohortsim.cohort.syllabus import Syllabus
 from cohortsim.curriculum.entrants import chosen_tasks
 from cohortsim.curriculum.policies import Policy
 from cohortsim.draws import Floats, uniform
-from cohortsim.runs.cohorts import learner_names
 from cohortsim.v1.events_pb2 import Cohort
 
 
@@ -43,7 +42,7 @@ class Trial:
 
     def run(self, name: str, policy: Policy) -> Outcome:
         model, count, outline = self.syllabus.model, self.cohort.learners, Outline.of(self.syllabus)
-        play, everyone = Play(model, self.cohort, self.seed, learner_names(count)), np.arange(count)
+        play, everyone = Play(model, self.cohort, self.seed, np.arange(count)), np.arange(count)
         who, scores = everyone, {0: play.score(everyone)}
         made, to_mastery, dropped = np.zeros(count), np.full(count, np.inf), np.zeros(count)
         tested = set(np.linspace(0, self.attempts, self.tests + 1).round().tolist())

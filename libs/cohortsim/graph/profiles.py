@@ -14,11 +14,13 @@ from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.events_pb2 import TaskProfile
 
 DECISION = re.compile(r"if|elif|for|while|case|and|or|\?|&&|\|\|")
+ENOUGH_SOLUTIONS = 200
 
 
 def profile(task: Task, correct: Sequence[str], aliases: Mapping[str, str]) -> TaskProfile:
     """`correct` holds one accepted program from each student who has one."""
     reference = [task.reference_solution] if task.reference_solution else []
+    correct = correct[:: 1 + len(correct) // ENOUGH_SOLUTIONS]
     solutions = [*reference, *correct]
     counts = Counter(concept for code in solutions for concept in extract(task.language, code).concepts)
     named = list(dict.fromkeys([*(aliases[name] for name in task.concepts), *stated(task.statement)]))

@@ -4,6 +4,7 @@ A real student's state comes from their history (evidence.py), and a synthetic o
 """
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Learners:
     def all_log_odds(self) -> Floats:
         """The same, by learner and task."""
         model = self.model
-        particular = np.einsum("ic,tc->it", self.strengths, model.needs) + self.leanings @ model.topics.T
+        particular = self.strengths @ model.needs.T + self.leanings @ model.topics.T
         return np.asarray(model.easiness + self.ability[:, None] + particular)
 
     def predict(self, who: Indices, task: Indices) -> Floats:
@@ -43,12 +44,11 @@ class Learners:
 
     def failure_mix(self, who: Indices, task: Indices) -> Floats:
         """Given a failure, the chance of each kind: the task's own mix, tilted by the learner's."""
-        odds: Floats = self.model.failures[task] * self.tilt[who]
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        odds = self.model.failures.take(task, axis=0) * self.tilt.take(who, axis=0)
+        return np.asarray(odds / np.einsum("ik->i", odds)[:, None])
 
     def failure_kind(self, who: Indices, task: Indices, luck: Floats) -> Indices:
-        return np.asarray((self.failure_mix(who, task).cumsum(axis=1)[:, :-1] < luck[:, None]).sum(axis=1))
+        return np.asarray(sum(below < luck for below in accumulate(self.failure_mix(who, task).T[:-1])))
 
     def levels(self) -> Floats:
         """By concept, on the scale of a prototype's mastery."""

@@ -57,7 +57,11 @@ class Pool:
     """
 
     def __init__(self, features: Floats, counts: Indices, own_variance: float) -> None:
-        self._features, self._own = features, own_variance
+        # Fewer rows than features span a smaller space, which is quicker to solve in.
+        count, width = features.shape
+        self._basis = np.linalg.qr(features.T)[0] if count < width else np.eye(width)
+        self._features = features = features @ self._basis
+        self._own = own_variance
         self._borrowed = 1 / (1 + counts[:, None] * own_variance)
         gram = features.T @ (features * counts[:, None] * self._borrowed)
         self._factor = cho_factor(gram + np.eye(len(gram)))
@@ -65,13 +69,16 @@ class Pool:
         self.variance: Floats = own_variance * self._borrowed + self._borrowed**2 * shared
 
     def weights(self, sums: Floats) -> Floats:
+        return np.asarray(self._basis @ self._solve(sums))
+
+    def _solve(self, sums: Floats) -> Floats:
         return np.asarray(
             cho_solve(self._factor, self._features.T @ (sums * self._borrowed), check_finite=False)
         )
 
     def effects(self, sums: Floats) -> Floats:
         """`sums` holds the total of each one's episodes."""
-        return np.asarray(self._borrowed * (self._features @ self.weights(sums) + self._own * sums))
+        return np.asarray(self._borrowed * (self._features @ self._solve(sums) + self._own * sums))
 
     def held_out(self, effects: Floats, members: Indices, values: Floats) -> Floats:
         """Each episode's effect, as it would have been fitted without that episode."""

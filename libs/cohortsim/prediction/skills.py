@@ -96,7 +96,7 @@ class Practice:
     def __init__(self, skills: Skills, rates: Mapping[str, float], count: int) -> None:
         self._skills, self._rates = skills, rates
         self._stored = np.zeros((count, skills.count), np.float32)
-        self._kept = np.ones((count, 1), np.float32)
+        self._kept = np.ones(count, np.float32)
 
     def clear(self, who: Indices) -> None:
         self._stored[who], self._kept[who] = 0, 1
@@ -106,8 +106,8 @@ class Practice:
         (cells, levels, mastery), (_, _, basis) = (
             self._read(who, task, s) for s in (skills.taught, skills.required)
         )
-        readiness = basis * kept[:, 0] + skills.unconditional[task]
-        return Recall(who, cells, levels, readiness, mastery * kept[:, 0] + READINESS * readiness)
+        readiness = basis * kept + skills.unconditional[task]
+        return Recall(who, cells, levels, readiness, mastery * kept + READINESS * readiness)
 
     def update(self, recall: Recall, chance: Floats, passed: NDArray[np.bool_]) -> None:
         """Take in one submission from each of those learners."""
@@ -118,23 +118,26 @@ class Practice:
             * (1 - rates["challenge"] * (2 * chance - 1) ** 2)
             * (1 - rates["prerequisites"] * (1 - recall.readiness))
         ).astype(np.float32)
-        room = 1 / self._kept[who] - levels
-        room[:, 0] *= np.minimum(OWN_PACE, 1 / np.maximum(amount, 1e-6))
-        self._stored.ravel()[recall.cells] = levels + amount[:, None] * room
-        self._kept[who] *= 1 - rates["forgetting"]
-        if len(faint := who[self._kept[who, 0] < 1e-6]):
-            self._stored[faint] *= self._kept[faint]
+        kept = self._kept[who]
+        grown = 1 / kept[:, None] - levels
+        grown[:, 0] *= np.minimum(OWN_PACE, 1 / np.maximum(amount, 1e-6))
+        grown *= amount[:, None]
+        grown += levels
+        self._stored.ravel()[recall.cells] = grown
+        self._kept[who] = kept * (1 - rates["forgetting"])
+        if len(faint := who[kept < 1e-6]):
+            self._stored[faint] *= self._kept[faint, None]
             self._kept[faint] = 1
 
     def mastery(self, who: Indices) -> Floats:
         """Of the whole course, from 0 to 1."""
         return np.asarray(
-            np.einsum("is,s->i", self._stored[who], self._skills.weights) * self._kept[who, 0], float
+            np.einsum("is,s->i", self._stored[who], self._skills.weights) * self._kept[who], float
         )
 
     def preparation(self, who: Indices) -> Floats:
         """By learner and task."""
-        levels = self._stored[who] * self._kept[who]
+        levels = self._stored[who] * self._kept[who, None]
         return np.asarray(levels @ self._skills.preparing + READINESS * self._skills.unconditional)
 
     def _read(self, who: Indices, task: Indices, of: Shares) -> tuple[Indices, Levels, Floats]:

@@ -19,7 +19,7 @@ from cohortsim.prediction.evidence import Evidence
 from cohortsim.prediction.fit import fit_course
 from cohortsim.prediction.learners import Learners
 from cohortsim.prediction.model import Model
-from cohortsim.prediction.population import draw
+from cohortsim.prediction.population import draw, learner_number
 from cohortsim.v1.events_pb2 import (
     Attempt,
     BehaviorsPredicted,
@@ -87,8 +87,10 @@ class PredictionStage:
     def _sample_cohort(self, scope: Scope, run: RunStarted, attempts: Sequence[Attempt]) -> None:
         """A synthetic learner has no prototype, so their mastery of the mapped concepts is set here."""
         model = self.facts.derived(Model.of, CourseFitted, scope.whole_snapshot)
-        names, who = np.unique([attempt.student_id for attempt in attempts], return_inverse=True)
-        learners = draw(model, run.cohort, run.seed, keys(names))
+        numbers, who = np.unique(
+            [learner_number(attempt.student_id) for attempt in attempts], return_inverse=True
+        )
+        learners = draw(model, run.cohort, run.seed, numbers)
         levels, in_words = learners.levels().round(2).tolist(), bool(run.models)
         for attempt, learner in zip(attempts, who.tolist(), strict=True):
             for state in attempt.mapping.concepts:

@@ -6,6 +6,7 @@ from itertools import product
 
 from cohortsim.course.model import plain_name
 from cohortsim.errors import InputError
+from cohortsim.prediction.population import learner_name
 from cohortsim.v1.events_pb2 import AttemptsRequested, Cohort
 
 MOST_LEARNERS, MOST_ATTEMPTS, MOST_SHIFT = 1_000_000, 10_000_000, 5
@@ -34,16 +35,13 @@ def check_size(cohort: Cohort, task_ids: Collection[str]) -> None:
         raise InputError(f"a run may have {MOST_ATTEMPTS:,} attempts at most; narrow it with --tasks")
 
 
-def learner_names(count: int, first: int = 0) -> list[str]:
-    """A larger cohort starts with the learners of a smaller one."""
-    return [f"learner-{number:06}" for number in range(first, first + count)]
-
-
 def cohort_batches(cohort: Cohort, task_ids: Sequence[str], size: int) -> list[AttemptsRequested]:
     """Every learner attempts every task once, in the order of the results."""
     check_size(cohort, task_ids)
     batches: list[AttemptsRequested] = []
-    for number, (name, task) in enumerate(product(learner_names(cohort.learners), sorted(task_ids))):
+    for number, (name, task) in enumerate(
+        product(map(learner_name, range(cohort.learners)), sorted(task_ids))
+    ):
         if number % size == 0:
             batches.append(AttemptsRequested())
         batches[-1].attempts.add(student_id=name, task_id=task)
