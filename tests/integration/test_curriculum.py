@@ -180,6 +180,7 @@ def test_prepared_learners_hand_in_programs_that_get_their_verdicts(small_rows, 
 
 def test_learners_answer_a_question_bank(tmp_path):
     questions = [QUESTIONS[0] | {"prerequisites": ["q3", "Sums"]}, *QUESTIONS[1:]]
+    questions[-1] = questions[-1] | {"options": [], "answer": None}
     responses = [
         {"student_id": s, "question_id": f"q{n}", "order": n, "correct": n != 2}
         for s in range(30)
@@ -202,7 +203,6 @@ def test_learners_answer_a_question_bank(tmp_path):
     [
         ({"prerequisites": ["q99"]}, "unknown prerequisite 'q99'"),
         ({"prerequisites": ["q1"]}, "go in a circle"),
-        ({"answer": None}, "needs an `answer`"),
     ],
 )
 def test_a_bad_bank_is_named(tmp_path, change, message):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cohortsim.errors import InputError
+import cohortsim
 
 app = typer.Typer(help="Try curricula on synthetic learners who learn.", no_args_is_help=True)
 
@@ -63,10 +63,9 @@ def compare(
 ) -> None:
     """Find which sequencing policy teaches best, and for whom."""
     from cohortsim.cli import curriculum_display, terminal
-    from cohortsim.curriculum.compare import compare
 
     with terminal.command() as progress:
-        done = compare(
+        done = cohortsim.compare(
             course,
             out,
             policies=policy,
@@ -120,10 +119,9 @@ def drive(
 ) -> None:
     """Load-test your adaptive service over HTTP, with Locust."""
     from cohortsim.cli import curriculum_display, terminal
-    from cohortsim.curriculum.drive import drive
 
     with terminal.command() as progress:
-        report = drive(
+        report = cohortsim.drive(
             course,
             out,
             url=url,
@@ -161,10 +159,9 @@ def prepare(
 ) -> None:
     """Write learners and their programs ahead, for your own locustfile."""
     from cohortsim.cli import terminal
-    from cohortsim.curriculum.prepare import prepare
 
     with terminal.command() as progress:
-        prepare(
+        cohortsim.prepare(
             course,
             out,
             authors=authors,
@@ -190,14 +187,13 @@ def example(
 ) -> None:
     """Serve a small adaptive service, to try the other commands on."""
     from cohortsim.cli import terminal
-    from cohortsim.curriculum.example import serve_example
 
     with terminal.command(bars=False):
-        serve_example(course, port=port, fail=fail, stall=stall, ready=typer.echo)
+        cohortsim.serve_example(course, port=port, fail=fail, stall=stall, ready=typer.echo)
 
 
 def _rates(assumed: list[str] | None) -> dict[str, float]:
     try:
         return {name: float(value) for name, _, value in (pair.partition("=") for pair in assumed or ())}
     except ValueError:
-        raise InputError("--assume: write each as RATE=NUMBER, such as forgetting=0.01") from None
+        raise cohortsim.InputError("--assume: write each as RATE=NUMBER, such as forgetting=0.01") from None

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from cohortsim.embedded.experiment import Experiment
     from cohortsim.evaluation.judges import Consistency
     from cohortsim.evaluation.scores import Estimate, Scores
-    from cohortsim.importers.convert import Imported
     from cohortsim.report.outputs import Simulation
     from cohortsim.report.usage import Usage
     from cohortsim.sample.tour import Demo
@@ -80,12 +79,6 @@ def experiment(done: "Experiment", folder: Path) -> None:
     )
     _usage("Model calls", done.models)
     stdout.print(f"With ROUGE-L and BLEU-4: {folder / f'experiment-{done.name}.json'}", soft_wrap=True)
-
-
-def imported(done: "Imported") -> None:
-    read = ", ".join(f"{count:,} {name}" for name, count in done.read.items() if count)
-    stdout.print(f"Read {read} as {done.format}, into {done.folder}", soft_wrap=True)
-    _table("Skipped", ["reason", "count"], ([why, f"{count:,}"] for why, count in done.skipped.items()))
 
 
 def runs(statuses: Sequence["RunStatus"]) -> None:

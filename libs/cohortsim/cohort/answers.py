@@ -60,7 +60,8 @@ def _answers(bank: Syllabus, cohort: Cohort, wanted: Sequence[str], seed: int) -
                 verdict=verdict,
                 sampled_verdict=verdict,
                 choice=chosen,
-                behavior=f"Chooses “{question.options[chosen]}”.",
+                behavior=("Answers rightly" if passed else "Answers wrongly")
+                + ("." if chosen is None else f": {question.options[chosen]}"),
                 concepts=question.skills,
-                note="No code: it is a multiple-choice question.",
+                note="No code: it is a question.",
             )

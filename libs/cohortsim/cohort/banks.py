@@ -41,13 +41,14 @@ def read_bank(folder: Path) -> tuple[dict[str, Question], list[Response]]:
             if row.question_id not in questions:
                 raise InputError(f"{path}:{line}: unknown question {row.question_id!r}")
             questions[row.question_id].skills += row.components
-    place = folder / "questions.jsonl"
-    for name, question in questions.items():
-        if question.answer is None or len(question.options) < 2:
-            raise InputError(f"{place}: question {name!r} needs an `answer` and at least two `options`")
+    for question in questions.values():
         question.skills = sorted(set(map(plain_name, question.skills)))
     skills = (skill for question in questions.values() for skill in question.skills)
-    check_prerequisites(place, {name: question.prerequisites for name, question in questions.items()}, skills)
+    check_prerequisites(
+        folder / "questions.jsonl",
+        {name: question.prerequisites for name, question in questions.items()},
+        skills,
+    )
     return questions, read_responses(path, questions) if (path := folder / "responses.jsonl").exists() else []
 
 
@@ -72,12 +73,14 @@ def fit_bank(
         )
         for student, own in groupby(responses, key=lambda response: response.student_id)
     ]
-    return fit_course(graph, tasks, prototypes, {name: 1 / len(q.options) for name, q in questions.items()})
+    guesses = {name: 1 / len(q.options) if len(q.options) > 1 else 0 for name, q in questions.items()}
+    return fit_course(graph, tasks, prototypes, guesses)
 
 
-def choice(question: Question, correct: bool, luck: float) -> int:
+def choice(question: Question, correct: bool, luck: float) -> int | None:
     """Responses do not say which option was chosen, so every wrong one is as likely."""
-    assert question.answer is not None
+    if question.answer is None or len(question.options) < 2:
+        return None
     others = len(question.options) - 1
     return question.answer if correct else (question.answer + 1 + int(luck * others)) % (others + 1)
 

@@ -64,7 +64,7 @@ def compare(
     )
     changes = _changes(syllabus) if sweep else []
     with output_folder(out) as folder:
-        progress("splits", 0, 1 + len(changes))
+        progress("policies", 0, 1 + len(changes))
         outcomes = {name: trial.run(name, policy) for name, policy in rivals.items()}
         weakest = np.argsort(next(iter(outcomes.values())).scores[0], kind="stable")[: learners // 4]
         (overall, winner), (weak, weak_winner) = (
@@ -75,7 +75,7 @@ def compare(
         )
         scenarios = []
         for done, (rate, value) in enumerate(changes, 1):
-            progress("splits", done, 1 + len(changes))
+            progress("policies", done, 1 + len(changes))
             scenarios.append(_scenario(brief, rivals, rate, value))
         comparison = Comparison(
             course=syllabus.name,

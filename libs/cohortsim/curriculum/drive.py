@@ -82,6 +82,7 @@ def drive(
         progress=progress,
     )
     with output_folder(out) as folder:
+        progress("load", 0, 1)
         (summary := folder / "summary.json").unlink(missing_ok=True)
         with (folder / "locust.log").open("w") as log:
             command = [sys.executable, "-m", "locust", *_options(url, plan), *locust_options]

@@ -29,8 +29,7 @@ RETRY_DOUBT = 0.3
 FITTED = 0.7
 
 
-def fit_dynamics(fit: CourseFitted, prototypes: Sequence[PrototypeBuilt]) -> None:
-    is_bank = any(task.guess for task in fit.tasks)
+def fit_dynamics(fit: CourseFitted, prototypes: Sequence[PrototypeBuilt], is_bank: bool) -> None:
     assumed = {name: prior.value for name, prior in RATES.items()} | (QUESTION_SECONDS if is_bank else {})
     model = replace(Model.of(fit), rates=dict(assumed))
     replay = Replay.of(model, prototypes)

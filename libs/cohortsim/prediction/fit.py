@@ -81,7 +81,7 @@ def fit_course(
     fit.weights.update(zip((*ABILITIES, *DETAILS), weights, strict=True))
     for task, log_odds in zip(fit.tasks, easiness, strict=True):
         task.easiness = _with_author(log_odds, task.first_attempts, tasks[task.task_id])
-    fit_dynamics(fit, sample)
+    fit_dynamics(fit, sample, is_bank=bool(guesses))
     return fit
 
 

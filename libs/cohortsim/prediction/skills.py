@@ -143,5 +143,5 @@ class Practice:
     def _read(self, who: Indices, task: Indices, of: Shares) -> tuple[Indices, Levels, Floats]:
         cells = of.skills.take(task, axis=0)
         cells += (who * self._skills.count)[:, None]
-        levels = self._stored.take(cells)
+        levels = self._stored.take(cells, mode="wrap")  # Quicker than checking bounds.
         return cells, levels, np.einsum("ij,ij->i", levels, of.shares.take(task, axis=0))
