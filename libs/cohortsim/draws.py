@@ -14,12 +14,12 @@ Floats = NDArray[np.float64]
 
 
 def keys(names: Iterable[str]) -> Keys:
-    return np.array([int(digest(name)[:16], 16) for name in names], dtype=np.uint64)
+    return np.fromiter(map(_key, names), np.uint64)
 
 
 def uniform(seed: int, purpose: str, *counters: Keys) -> Floats:
     """Numbers in (0, 1), one for each element of the broadcast counters."""
-    state = _start(seed, purpose)
+    state = keys([f"{seed} {purpose}"])
     for counter in counters:
         state = _splitmix(state ^ counter)
     return ((state >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
@@ -29,9 +29,9 @@ def normal(seed: int, purpose: str, *counters: Keys) -> Floats:
     return np.asarray(ndtri(uniform(seed, purpose, *counters)))
 
 
-@lru_cache(maxsize=1024)
-def _start(seed: int, purpose: str) -> Keys:
-    return keys([f"{seed} {purpose}"])
+@lru_cache(maxsize=4096)
+def _key(name: str) -> int:
+    return int(digest(name)[:16], 16)
 
 
 def _splitmix(state: Keys) -> Keys:

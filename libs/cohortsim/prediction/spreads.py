@@ -38,7 +38,9 @@ def spreads(model: Model, prototypes: Sequence[PrototypeBuilt], enough: float) -
         prior = RATES[name]
         held = 2 / (2 * prior.value * prior.doubt) ** 2
         if held / (held + amount) < enough**2:
-            fitted[name] = sqrt(max(0.0, (excess + held * prior.value**2) / (held + amount)))
+            variance = min(max((excess + held * prior.value**2) / (held + amount), 0.0), 0.9)
+            # Chances stop at 0 and 1, so a wide spread shows less than it is.
+            fitted[name] = sqrt(variance / (1 - 0.9 * variance))
     return fitted
 
 
