@@ -13,7 +13,6 @@ Course = Annotated[
     Path, typer.Argument(metavar="COURSE", help="A folder with tasks.jsonl, or with questions.jsonl.")
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")]
-Learners = Annotated[int, typer.Option(metavar="N", help="How many synthetic learners.")]
 Ability = Annotated[
     float,
     typer.Option(metavar="SD", help="Shift the learners' ability: -1 is a weaker cohort, 1 a stronger."),
@@ -45,7 +44,9 @@ def compare(
             " Repeatable. By default the first four.",
         ),
     ] = None,
-    learners: Learners = 2000,
+    learners: Annotated[
+        int | None, typer.Option(metavar="N", help="By default 2,000, or 200 with a service.")
+    ] = None,
     attempts: Annotated[
         int | None, typer.Option(metavar="N", help="Submissions for each learner. By default three a task.")
     ] = None,
@@ -91,7 +92,7 @@ def drive(
     locust_options: Annotated[
         list[str] | None, typer.Argument(metavar="[-- LOCUST_OPTIONS]", help="Passed on to Locust.")
     ] = None,
-    learners: Learners = 100,
+    learners: Annotated[int, typer.Option(metavar="N", help="How many at once.")] = 100,
     seconds: Annotated[float, typer.Option(help="How long to hold them, after the ramp.")] = 60,
     rate: Annotated[
         float | None, typer.Option(help="Attempts a second, in all. By default learners think in real time.")

@@ -21,6 +21,7 @@ from cohortsim.curriculum.comparison import (
 from cohortsim.curriculum.entrants import Policies, entrants
 from cohortsim.curriculum.page import comparison_page
 from cohortsim.curriculum.policies import Policy
+from cohortsim.curriculum.remote_policy import RemotePolicy
 from cohortsim.curriculum.trial import Trial
 from cohortsim.errors import InputError
 from cohortsim.events.consumer import Progress, no_progress
@@ -28,7 +29,9 @@ from cohortsim.prediction.rates import RATES
 from cohortsim.report.outputs import output_folder
 from cohortsim.settings import Settings
 
-FEWEST_LEARNERS, MOST_IN_A_SWEEP, CURVE_POINTS = 8, 1000, 20
+# By default. A sweep takes half as many.
+LEARNERS, LEARNERS_OVER_HTTP = 2000, 200
+FEWEST_LEARNERS, CURVE_POINTS = 8, 20
 
 
 def compare(
@@ -36,7 +39,7 @@ def compare(
     out: str | Path,
     *,
     policies: Policies | None = None,
-    learners: int = 2000,
+    learners: int | None = None,
     attempts: int | None = None,
     mastery: float = 0.6,
     ability: float = 0.0,
@@ -52,11 +55,13 @@ def compare(
 
     A policy is a shipped one's name, a function, `module:function`, or the URL of a service.
     """
+    rivals = entrants(policies, headers)
+    usual = LEARNERS_OVER_HTTP if any(isinstance(p, RemotePolicy) for p in rivals.values()) else LEARNERS
+    learners = usual if learners is None else learners
     if learners < FEWEST_LEARNERS:
         raise InputError(f"--learners: a comparison needs at least {FEWEST_LEARNERS}")
     if not 0 < mastery < 1:
         raise InputError("--mastery: must be between 0 and 1")
-    rivals = entrants(policies, headers)
     syllabus = fit_syllabus(course, settings).assuming(rates)
     attempts = checked_attempts(attempts, len(syllabus.fit.tasks))
     trial = Trial(
@@ -70,9 +75,7 @@ def compare(
         (overall, winner), (weak, weak_winner) = (
             results(outcomes, g) for g in (np.arange(learners), weakest)
         )
-        brief = replace(
-            trial, cohort=syllabus.cohort(min(learners, MOST_IN_A_SWEEP), ability, weak_on), tests=1
-        )
+        brief = replace(trial, cohort=syllabus.cohort(min(learners, usual // 2), ability, weak_on), tests=1)
         scenarios = []
         for done, (rate, value) in enumerate(changes, 1):
             progress("policies", done, 1 + len(changes))

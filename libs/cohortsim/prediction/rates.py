@@ -31,7 +31,7 @@ RATES = {
     "learning": Prior(0.25, 0, 0, 1),
     "from_failure": Prior(0.4, 0, 0, 1),
     "challenge": Prior(0.5, 0, 0, 1),
-    "prerequisites": Prior(0.5, 0, 0, 1),
+    "prerequisites": Prior(0.5, 0, 0, 0.9),
     "forgetting": Prior(0.003, 0, 0, 0.9),
     "drop_out": Prior(0.03, 0, 0, 1),
 }
