@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from cohortsim.course.model import Course
 from cohortsim.course.verdicts import Verdict, fulfils, outcome
 from cohortsim.draws import Floats
+from cohortsim.evaluation.detection import detection_auc, suspicion
 from cohortsim.evaluation.judges import Consistency
 from cohortsim.judging import metrics
 from cohortsim.languages.trees import tokens
@@ -133,6 +134,7 @@ def _outcomes(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
 def _programs(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
     """A missing program scores 0. Where no classmate has tried a task, the reference stands in for them."""
     estimate, real = Bootstrap(pairs), [pair.real.code for pair in pairs]
+    students = [pair.real.student_id for pair in pairs]
     methods = {OURS: [pair.simulated.code for pair in pairs]}
     for name in dict.fromkeys(name for pair in pairs for name in pair.programs):
         methods[name] = [pair.programs.get(name, pair.programs["reference"]) for pair in pairs]
@@ -145,6 +147,7 @@ def _programs(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
             "variety": estimate(
                 lambda a, b: a.sum() / b.sum(), _novelty(pairs, codes), _novelty(pairs, real)
             ),
+            "detection_auc": estimate(detection_auc, *suspicion(codes, real, students)),
         }
         for name, codes in methods.items()
     }

@@ -15,7 +15,7 @@ LONE_BRACE = re.compile(r"\s*\n[ \t]*\{")
 # A line's kind is the first that it matches.
 KINDS = re.compile(
     r"(?P<edge>$)|(?P<include>#\s*include|import|from|using)|(?P<define>#)|(?P<end>\}\s*$)"
-    r"|(?P<close>\s*\}\s*$)|(?P<other_branch>[\s}]*el(se|if))"
+    r"|(?P<bare_guard>\s*(if|else|for|while)\b.*(?<![{:;}])$)|(?P<close>\s*\}\s*$)|(?P<other_branch>[\s}]*el(se|if))"
     r"|(?P<heading>def |\w.*[){]\s*$)|(?P<loop>\s*(for|while|do)\b)|(?P<branch>\s*(if|switch)\b)"
     r"|(?P<return>\s*return)|(?P<declaration>\s*\w[\w<>\[\]]* +[*\w])|(?P<call>\s*[\w.]+ ?\()|(?P<step>)"
 )
@@ -61,6 +61,8 @@ def _sorts(lines: Sequence[str]) -> list[tuple[str, str]]:
 
 @lru_cache
 def _sort(before: str, after: str) -> tuple[str, str]:
+    if before == "bare_guard":
+        return "guarded", "guarded"
     rough = "start" if before == "edge" else f"first {after}" if before in OPENERS else after
     return f"{before} {after}", rough
 

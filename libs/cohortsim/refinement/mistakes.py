@@ -60,10 +60,9 @@ def _typicality(skeleton: str, usual: Mapping[str, float]) -> float:
 def commit(language: Language, skeleton: str, option: Option, site: int) -> str:
     """The skeleton with the mistake in it."""
     wrong = edited(skeleton, option.sites[site])
-    # Printing afresh would repair a slip of indentation, which the grammar forgives.
-    if not (language.name == "python" and option.verdict == Verdict.COMPILE_ERROR):
-        wrong = tidy(language, wrong) or wrong
-    return wrong
+    # The grammar forgives some slips of punctuation, and printing afresh would hide or mend them.
+    is_slip = option.verdict == Verdict.COMPILE_ERROR and "punctuation" in option.concepts
+    return wrong if is_slip else tidy(language, wrong) or wrong
 
 
 def _catalogued(language: Language, task: Task, root: Node, materials: MaterialsGathered) -> Iterator[Option]:

@@ -1,6 +1,6 @@
 """Fills a skeleton's slots with the names that this student would choose."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import chain, count
 
@@ -10,6 +10,7 @@ from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import NAME, SLOT
 from cohortsim.languages.trees import text, walk
 from cohortsim.refinement.shortlist import stock
+from cohortsim.refinement.structures import DISTINCT_ROLES
 from cohortsim.v1.material_events_pb2 import Slot
 
 LOCAL_SCOPES = ("compound_statement", "parameter_list")
@@ -19,7 +20,7 @@ def choose_names(
     language: Language,
     skeleton: str,
     slots: Sequence[Slot],
-    ranked: Iterable[tuple[int, str]],
+    ranked: Sequence[tuple[int, str]],
     dictated: Set[str],
 ) -> dict[int, str]:
     """A distinct name for each slot, none of which means anything else in this program."""
@@ -28,6 +29,13 @@ def choose_names(
     numbers = sorted({*used, *range(len(slots))})
     chosen: dict[int, str] = {}
     taken = {*other_names, *dictated}
+    # A variable that a mistake added takes a name that was passed over.
+    passed_over = (
+        (number, name)
+        for number in numbers[len(slots) :]
+        for slot, name in ranked
+        if not slots[slot].role.startswith(DISTINCT_ROLES)
+    )
     spare = (
         (number, name)
         for number in numbers
@@ -35,7 +43,7 @@ def choose_names(
             slots[number].role if number < len(slots) else "variable", len(taken) + len(numbers)
         )
     )
-    for number, name in chain(ranked, spare):
+    for number, name in chain(ranked, passed_over, spare):
         if len(chosen) == len(numbers):
             break
         if number in chosen or name in taken or (number in outermost and language.library.fullmatch(name)):

@@ -1,7 +1,7 @@
 """The names that each slot of a structure could have, and one student's order among them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -67,15 +67,15 @@ class Shortlist:
             keyed(tuple(name for _, name in pairs)),
         )
 
-    def likeliest(self, leanings: Mapping[str, float], luck: Luck) -> Iterator[tuple[int, str]]:
+    def likeliest(self, leanings: Mapping[str, float], luck: Luck) -> list[tuple[int, str]]:
         """For a student with a record. The slots that occur most choose first."""
         leaning = np.array([leanings.get(name, 0.0) for _, name in self.pairs])
         lift = LEANING * leaning + CHANCE * luck.gumbel("name", self.keys) / self.uses
         return self._by(self.uses * self.weights * np.exp(lift))
 
-    def sampled(self, tastes: Luck) -> Iterator[tuple[int, str]]:
+    def sampled(self, tastes: Luck) -> list[tuple[int, str]]:
         """Over many learners this follows the weights. Each learner likes the same names on every task."""
         return self._by(self.weights * np.exp(tastes.gumbel("name", self.keys)))
 
-    def _by(self, appeal: Floats) -> Iterator[tuple[int, str]]:
-        return map(self.pairs.__getitem__, np.argsort(-appeal, kind="stable").tolist())
+    def _by(self, appeal: Floats) -> list[tuple[int, str]]:
+        return [self.pairs[index] for index in np.argsort(-appeal, kind="stable").tolist()]

@@ -22,6 +22,7 @@ from cohortsim.v1.material_events_pb2 import Slot, Structure, TaskMaterials
 MOST_STRUCTURES, MOST_NAMES = 24, 10
 # A larger class is represented by a sample.
 MOST_COMPARED, MOST_ALIGNED = 400, 120
+DISTINCT_ROLES = ("constant", "function", "parameter")
 
 
 def task_materials(
@@ -102,12 +103,12 @@ def fingerprint(code: str) -> str:
 def _name_votes(shape: Skeleton, peers: Sequence[Skeleton]) -> list[Counter[str]]:
     """For each slot, the names that stand opposite it when each peer is aligned with the shape."""
     votes: list[Counter[str]] = [Counter() for _ in shape.names]
-    ours = _places(shape.text)
+    ours, kinds = _places(shape.text), _kinds(shape)
     for peer in peers:
-        theirs = _places(peer.text)
+        theirs, their_kinds = _places(peer.text), _kinds(peer)
         for i, j, size in Indel.editops(_nameless(shape.text), _nameless(peer.text)).as_matching_blocks():
             for slot, opposite in zip(ours[i : i + size], theirs[j : j + size], strict=True):
-                if slot is not None and opposite is not None:
+                if slot is not None and opposite is not None and kinds[slot] == their_kinds[opposite]:
                     votes[slot][peer.names[opposite]] += 1
     return votes
 
@@ -121,6 +122,11 @@ def _places(skeleton_text: str) -> list[int | None]:
 @lru_cache(maxsize=2000)
 def _nameless(skeleton_text: str) -> list[str]:
     return tokens(SLOT.sub("V", skeleton_text))
+
+
+def _kinds(shape: Skeleton) -> list[str]:
+    """Names of one kind can stand for each other."""
+    return [kind if (kind := role.split()[0]) in DISTINCT_ROLES else "" for role in shape.roles]
 
 
 def _by_role(shape: Skeleton) -> list[str]:

@@ -93,7 +93,5 @@ class Workshop:
 @lru_cache(maxsize=20_000)
 def _is_faithful(language: Language, skeleton: str, intended: str) -> bool:
     """Whether every styling of a skeleton must get the skeleton's own verdict. None mends a syntax error."""
-    is_broken = intended == Verdict.COMPILE_ERROR and language.parse(skeleton).has_error
-    return (is_broken or tidy(language, skeleton) == skeleton) and not language.style_sensitive.search(
-        skeleton
-    )
+    is_settled = intended == Verdict.COMPILE_ERROR or tidy(language, skeleton) == skeleton
+    return is_settled and not language.style_sensitive.search(skeleton)
