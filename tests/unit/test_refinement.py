@@ -9,11 +9,11 @@ from cohortsim.refinement.beam import Beam, Brief, Draft, Scored, refine
 from cohortsim.refinement.layout import Layout
 from cohortsim.refinement.luck import Luck
 from cohortsim.refinement.materials import gather
-from cohortsim.refinement.mistakes import commit, first_change, options
+from cohortsim.refinement.mistakes import commit, first_change, in_words, options
 from cohortsim.refinement.naming import choose_names
 from cohortsim.refinement.shortlist import Shortlist
 from cohortsim.v1.events_pb2 import Attempt
-from cohortsim.v1.material_events_pb2 import Slot
+from cohortsim.v1.material_events_pb2 import MaterialsGathered, Slot
 from tests.support import submission, task
 
 PYTHON, C = LANGUAGES["python"], LANGUAGES["c"]
@@ -88,7 +88,7 @@ def test_names_are_the_students_own_but_never_clash():
         Slot(role="item 2", name="g"),
     ]
     own = {"total 1": {"soma": 0.9}, "item 1": {"soma": 0.5}}
-    ranked = Shortlist.of(slots, own, {}).likeliest({}, Luck(0))
+    ranked = Shortlist.of(slots, own, {}).likeliest({}, Luck(0), 0)
     names = choose_names(PYTHON, "V0_ = g(V1_, V2_)\n", slots, ranked, frozenset("x"))
     assert names[0] == "soma"
     assert len({*names.values(), "sum", "g", "x"}) == 6
@@ -143,3 +143,25 @@ def test_a_slot_takes_the_name_that_the_class_has_in_its_place():
     tasks = {"task": task(reference_solution="t = 1\nfor k in [1]:\n    t *= k\n")}
     [structure] = gather(Course("c", tasks, histories)).tasks["task"].structures
     assert [dict(slot.shares) for slot in structure.slots] == [{"best": 1.0}, {"x": 0.75, "y": 0.25}]
+
+
+def test_a_failing_program_is_lent_with_its_fix_in_the_same_slots():
+    wrong = "spare = 1\ntotal = 0\nprint(spare)\n"
+    history = [submission(wrong, "wrong_answer"), submission("total = 0\nprint(total)\n")]
+    solution, lent = gather(Course("c", {"task": task()}, {"s": history})).tasks["task"].structures
+    assert lent.skeleton == solution.skeleton == "V0_ = 0\nprint(V0_)\n"
+    assert (lent.lapse.skeleton, lent.lapse.verdict) == ("V1_ = 1\nV0_ = 0\nprint(V1_)\n", "wrong_answer")
+    assert in_words(lent.skeleton, lent.lapse.skeleton) == (
+        "Adds `V1_ = 1`, and differs from a correct program in 1 more place."
+    )
+
+
+def test_a_failing_program_with_a_private_word_is_not_lent():
+    history = [submission("print('Zofia')\n", "wrong_answer"), submission("print(1)\n")]
+    assert "Zofia" not in str(gather(Course("c", {"task": task()}, {"s": history})))
+
+
+def test_a_missing_semicolon_leaves_its_line_in_place():
+    code = "int main() {\n    putchar(V0_);\n    V1_ = V2_;\n}\n"
+    [slip] = (o for o in options(C, task("c"), code, MaterialsGathered()) if o.id == "missing-semicolon")
+    assert commit(C, code, slip, 0) == code.replace(");", ")")

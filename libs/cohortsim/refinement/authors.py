@@ -10,11 +10,11 @@ from cohortsim.course.model import Course, first_attempts
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import Skeleton, fixed_names, skeleton
 from cohortsim.refinement.layout import Layout
+from cohortsim.refinement.likeness import phrases
 from cohortsim.refinement.luck import Luck
 from cohortsim.refinement.manners import FADING, RECENT_TASKS, drawn_manner, layout_of, manner_of
 from cohortsim.refinement.materials import symptoms_in
 from cohortsim.refinement.mining import mine_history
-from cohortsim.refinement.structures import phrases
 from cohortsim.v1.course_pb2 import Submission
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
 

@@ -40,7 +40,12 @@ def gather(course: Course) -> MaterialsGathered:
         manners=manners_in(course),
         names=_names_by_role(course, firsts, public),
     )
-    typical = [(course.tasks[name], s.skeleton) for name, task in tasks.items() for s in task.structures[:2]]
+    typical = [
+        (course.tasks[name], s.skeleton)
+        for name, task in tasks.items()
+        for s in task.structures[:2]
+        if not s.HasField("lapse")
+    ]
     reach = Counter(
         o.id for task, code in typical for o in options(LANGUAGES[task.language], task, code, materials)
     )

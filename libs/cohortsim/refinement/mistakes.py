@@ -13,8 +13,8 @@ from cohortsim.course.verdicts import Verdict
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import tidy
 from cohortsim.languages.trees import Edit, edited, walk
+from cohortsim.refinement.likeness import phrases
 from cohortsim.refinement.patterns import apply
-from cohortsim.refinement.structures import phrases
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
@@ -109,14 +109,24 @@ def _has_company(root: Node, deletion: Edit) -> bool:
     return in_block or node.type.endswith("clause")
 
 
-@lru_cache(maxsize=20_000)
 def first_change(right: str, wrong: str) -> str:
+    return next(_changes(right, wrong), "Misplaces a line")
+
+
+@lru_cache(maxsize=20_000)
+def in_words(right: str, wrong: str) -> str:
+    """Of several changes, the first need not be the harmful one, so it says that there are more."""
+    more = sum(1 for _ in _changes(right, wrong)) - 1
+    rest = f", and differs from a correct program in {more} more place{'s' * (more > 1)}" if more > 0 else ""
+    return f"{first_change(right, wrong)}{rest}."
+
+
+def _changes(right: str, wrong: str) -> Iterator[str]:
     ours, theirs = ([line.strip() for line in code.splitlines() if line.strip()] for code in (right, wrong))
     for change, i, _, j, _ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
         if change == "delete":
-            return f"Leaves out `{ours[i]}`"
-        if change == "replace":
-            return f"Writes `{theirs[j]}` instead of `{ours[i]}`"
-        if change == "insert":
-            return f"Adds `{theirs[j]}`"
-    return "Misplaces a line"
+            yield f"Leaves out `{ours[i]}`"
+        elif change == "replace":
+            yield f"Writes `{theirs[j]}` instead of `{ours[i]}`"
+        elif change == "insert":
+            yield f"Adds `{theirs[j]}`"

@@ -9,8 +9,8 @@ from tree_sitter import Node
 from cohortsim.languages.language import Language
 from cohortsim.languages.skeletons import NAME, SLOT
 from cohortsim.languages.trees import text, walk
+from cohortsim.refinement.likeness import DISTINCT_ROLES
 from cohortsim.refinement.shortlist import stock
-from cohortsim.refinement.structures import DISTINCT_ROLES
 from cohortsim.v1.material_events_pb2 import Slot
 
 LOCAL_SCOPES = ("compound_statement", "parameter_list")

@@ -32,7 +32,9 @@ class PublicWords:
         self._public = {word for word, count in authors.items() if count >= FEWEST_AUTHORS}
         for task in course.tasks.values():
             tests = (f"{test.call} {test.input} {test.expected_output}" for test in task.tests)
-            self._public |= words("\n".join([task.statement, task.reference_solution, *tests]))
+            self._public |= words(
+                "\n".join([task.statement, task.reference_solution, *tests, *task.files.values()])
+            )
 
     def cover(self, language: Language, code: str) -> bool:
         return all(

@@ -6,25 +6,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from cohortsim.course.verdicts import Verdict
+from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.languages import LANGUAGES
-from cohortsim.languages.skeletons import fixed_names
+from cohortsim.languages.skeletons import fixed_names, reads_source
 from cohortsim.refinement.authors import Author
+from cohortsim.refinement.likeness import phrases
 from cohortsim.refinement.luck import Luck, keyed
 from cohortsim.refinement.mistakes import Option, by_site, options
 from cohortsim.refinement.phrasing import Phrasing, phrasings, restructured
 from cohortsim.refinement.shortlist import Shortlist
-from cohortsim.refinement.structures import phrases
 from cohortsim.v1.course_pb2 import Task
 from cohortsim.v1.material_events_pb2 import MaterialsGathered
 
 # Against a structure's centrality: the weight of the student's own turns of phrase, and of chance.
-LEANING, CHANCE = 0.03, 0.002
+LEANING, CHANCE = 0.03, 0.0035
+# Chance is there to keep classmates apart, so it grows with the class, up to this size.
+LARGE_CLASS = 140
 # How strong a synthetic learner's leanings are.
 TASTE = 6.0
 # Synthetic learners share a repertoire, so that any number of them needs few executions.
-# It has this many structures, and for each phrasing of each this many mistakes of a kind.
-SHARED_STRUCTURES = 8
+# It has this many solutions and lapses, and for each phrasing of a solution this many mistakes of a kind.
+SHARED_STRUCTURES, SHARED_LAPSES = 8, 6
 SHARED_MISTAKES: dict[str, int] = {Verdict.WRONG_ANSWER: 4, Verdict.INCORRECT: 4, Verdict.COMPILE_ERROR: 3}
 
 
@@ -37,10 +39,15 @@ class Shelf:
         found = materials.tasks[task.task_id]
         self.handed_in = frozenset(found.texts)
         self._usual = dict(sorted(found.phrases.items()))
+        self.reads_source = reads_source(task)
+        self.crowding = min(1.0, len(materials.manners) / LARGE_CLASS)
         trusted = [s for s in found.structures if not (s.is_reference and reference_suspect)]
         self.structures = trusted or list(found.structures)
+        self.lapses = {place: s.lapse for place, s in enumerate(self.structures) if s.HasField("lapse")}
+        self.solutions = [place for place in range(len(self.structures)) if place not in self.lapses]
+        self._shared = {*self.solutions[:SHARED_STRUCTURES], *[*self.lapses][:SHARED_LAPSES]}
         self._centrality = np.array([structure.centrality for structure in self.structures])
-        used = [phrases(structure.skeleton) for structure in self.structures]
+        used = [phrases(structure.lapse.skeleton or structure.skeleton) for structure in self.structures]
         self._phrases = tuple(
             sorted(p for p, n in Counter(p for own in used for p in own).items() if n < len(used))
         )
@@ -51,15 +58,23 @@ class Shelf:
         self.shared_options = lru_cache(maxsize=1024)(self._shared_options)
         self.shortlist = lru_cache(self._shortlist)
 
-    def ranked(self, author: Author, luck: Luck) -> list[int]:
+    def ranked(self, author: Author, luck: Luck, wanted: str) -> list[int]:
+        """The solutions, and the lapses that got the wanted verdict."""
         if author.tastes:
             leanings = TASTE * (author.tastes.uniform("phrase", self._phrase_keys) - 0.5)
-            appeal = (self._centrality + (self._phrasing * leanings).sum(axis=1))[:SHARED_STRUCTURES]
-        else:
-            leanings = LEANING * np.array([author.leanings.get(phrase, 0.0) for phrase in self._phrases])
             appeal = self._centrality + (self._phrasing * leanings).sum(axis=1)
-            appeal += CHANCE * luck.gumbel("structure", len(appeal))
-        return np.argsort(-appeal, kind="stable").tolist()  # type: ignore[no-any-return]
+        else:
+            appeal = self._centrality + CHANCE * self.crowding * luck.gumbel(
+                "structure", len(self.structures)
+            )
+            leanings = LEANING * np.array([author.leanings.get(phrase, 0.0) for phrase in self._phrases])
+            appeal += (self._phrasing * leanings).sum(axis=1)
+        return [
+            place
+            for place in np.argsort(-appeal, kind="stable").tolist()
+            if (place in self._shared or not author.tastes)
+            and (place not in self.lapses or fulfils(self.lapses[place].verdict, wanted))
+        ]
 
     def phrasings(self, author: Author) -> tuple[Phrasing, Phrasing]:
         return phrasings(self.language, self._flags, author.habits)
@@ -67,6 +82,9 @@ class Shelf:
     def habitual(self, author: Author, place: int) -> str:
         """The structure as this student would phrase it: a new skeleton, executed in its own right."""
         return restructured(self.language, self.structures[place].skeleton, self.phrasings(author)[0])
+
+    def lapsed(self, author: Author, place: int) -> str:
+        return restructured(self.language, self.lapses[place].skeleton, self.phrasings(author)[0])
 
     def _shortlist(self, place: int) -> Shortlist:
         return Shortlist.of(self.structures[place].slots, {}, self._materials.names)

@@ -14,7 +14,7 @@ from cohortsim.v1.material_events_pb2 import Shares, Slot
 # What each source adds to the share of the class that has a name in that place.
 DONOR, COURSE, OWN, IN_STOCK = 0.05, 0.1, 0.2, 0.002
 # How far a student's leaning moves a name, and how far chance does for a name that occurs once.
-LEANING, CHANCE = 0.4, 1.0
+LEANING, CHANCE = 0.4, 8.0
 STOCK = {
     "constant": ("MAX", "SIZE", "DIM"),
     "function": ("helper", "solve", "compute"),
@@ -49,10 +49,12 @@ class Shortlist:
         for number, slot in enumerate(slots):
             # Two programs' "second variable" may mean different things, and tasks usually name parameters.
             trust = 0.3 if slot.role.startswith(("variable", "constant", "function", "parameter")) else 1.0
+            # The course matters as far as this task's class leaves the name open.
+            doubt = max(0.0, 1 - sum(sorted(slot.shares.values()))) ** 2
             sources = (
                 (1.0, slot.shares),
                 (DONOR, {slot.name: 1.0} if slot.name else {}),
-                (trust * COURSE, usual[slot.role].shares if slot.role in usual else {}),
+                (trust * COURSE * doubt, usual[slot.role].shares if slot.role in usual else {}),
                 (trust * OWN, {} if slot.role.startswith("parameter") else own.get(slot.role, {})),
                 (IN_STOCK, {name: 1 / place for place, name in enumerate(stock(slot.role), 1)}),
             )
@@ -67,10 +69,10 @@ class Shortlist:
             keyed(tuple(name for _, name in pairs)),
         )
 
-    def likeliest(self, leanings: Mapping[str, float], luck: Luck) -> list[tuple[int, str]]:
+    def likeliest(self, leanings: Mapping[str, float], luck: Luck, crowding: float) -> list[tuple[int, str]]:
         """For a student with a record. The slots that occur most choose first."""
         leaning = np.array([leanings.get(name, 0.0) for _, name in self.pairs])
-        lift = LEANING * leaning + CHANCE * luck.gumbel("name", self.keys) / self.uses
+        lift = LEANING * leaning + CHANCE * crowding * luck.uniform("name", self.keys) / self.uses
         return self._by(self.uses * self.weights * np.exp(lift))
 
     def sampled(self, tastes: Luck) -> list[tuple[int, str]]:

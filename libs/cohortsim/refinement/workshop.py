@@ -14,7 +14,7 @@ from cohortsim.languages.skeletons import tidy
 from cohortsim.refinement.authors import Author
 from cohortsim.refinement.beam import Brief, Draft
 from cohortsim.refinement.luck import Luck
-from cohortsim.refinement.mistakes import first_change
+from cohortsim.refinement.mistakes import in_words
 from cohortsim.refinement.naming import choose_names, renamed
 from cohortsim.refinement.phrasing import reworded
 from cohortsim.refinement.shelf import Shelf
@@ -69,7 +69,9 @@ class Workshop:
             ranked = (
                 shelf.shortlist(place).sampled(author.tastes)
                 if author.tastes
-                else Shortlist.of(slots, author.names, self._materials.names).likeliest(author.leanings, luck)
+                else Shortlist.of(slots, author.names, self._materials.names).likeliest(
+                    author.leanings, luck, shelf.crowding
+                )
             )
             names = choose_names(language, draft.program, slots, ranked, avoid)
             code = renamed(laid_out, names)
@@ -78,8 +80,9 @@ class Workshop:
             avoid |= {names[min(names, key=lambda number: worded.count(f"V{number}_") or len(worded))]}
         behavior = draft.behavior
         if draft.basis and not behavior:
-            behavior = f"{first_change(reworded(language, draft.basis, harmless), worded)}."
-        program = draft.program if _is_faithful(language, draft.program, draft.intended) else code
+            behavior = in_words(reworded(language, draft.basis, harmless), worded)
+        faithful = not shelf.reads_source and _is_faithful(language, draft.program, draft.intended)
+        program = draft.program if faithful else code
         return replace(draft, code=code, program=program, behavior=renamed(behavior, names))
 
     def _study(self, language: str, student_id: str, history: str) -> Author:

@@ -1,7 +1,6 @@
 """Writes programs with no language model: a solution's structure, in this student's style, with a mistake."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain, islice, product
 from operator import attrgetter
 
@@ -42,29 +41,29 @@ class StructureWriter:
 
     def solution(self, brief: Brief) -> Draft:
         """What the student would write with no mistake."""
-        return next(self._solutions(brief, self._ranked(brief)), NOTHING)
+        return next(self._solutions(brief, self._ranked(brief, Verdict.CORRECT)), NOTHING)
 
     def _plan(self, brief: Brief) -> Draft:
-        ranked, structures = self._ranked(brief), self._workshop.shelf(brief.task).structures
-        fails = brief.attempt.prediction.verdict != Verdict.CORRECT
-        spoils = fails and ranked and structures[ranked[0]].verdict == Verdict.CORRECT
+        wanted, structures = brief.attempt.prediction.verdict, self._workshop.shelf(brief.task).structures
+        ranked = self._ranked(brief, wanted)
+        spoils = wanted != Verdict.CORRECT and ranked and structures[ranked[0]].verdict == Verdict.CORRECT
         plan = chain(self._mistakes(brief, ranked) if spoils else (), self._solutions(brief, ranked))
         first = next(plan, NOTHING)
         self._plans[brief] = chain([first] if ranked else [], plan)
         return first
 
-    def _ranked(self, brief: Brief) -> list[int]:
-        shelf = self._workshop.shelf(brief.task)
+    def _ranked(self, brief: Brief, wanted: str) -> list[int]:
+        """For a retry, only the structure of the earlier program."""
+        shelf, earlier = self._workshop.shelf(brief.task), brief.attempt.earlier.program
         if not shelf.structures:
             return []
-        ranked = shelf.ranked(self._workshop.author(brief), self._workshop.luck(brief))
-        if brief.attempt.earlier.code:
-            return [max(ranked[:STRUCTURES_TRIED], key=partial(self._likeness_to_earlier, brief))]
-        return ranked
-
-    def _likeness_to_earlier(self, brief: Brief, place: int) -> float:
-        mended = next(self._solutions(brief, [place]))
-        return Indel.normalized_similarity(mended.code, brief.attempt.earlier.code)
+        author, luck = self._workshop.author(brief), self._workshop.luck(brief)
+        if not earlier:
+            return shelf.ranked(author, luck, wanted)
+        solutions = shelf.ranked(author, luck, Verdict.CORRECT)[:STRUCTURES_TRIED]
+        sources = [(place, shelf.habitual(author, place)) for place in (*solutions, *shelf.lapses)]
+        sources += [(place, shelf.lapsed(author, place)) for place in shelf.lapses]
+        return [min(sources, key=lambda source: Indel.distance(source[1], earlier))[0]]
 
     def _solutions(self, brief: Brief, ranked: Sequence[int]) -> Iterator[Draft]:
         shelf = self._workshop.shelf(brief.task)
@@ -91,11 +90,19 @@ class StructureWriter:
                     (*earlier.concepts,),
                 )
         # A retry is tied to one structure, whose share of the repertoire may have nothing for it.
-        sources = [shelf.shared_options] * bool(author.tastes) + [shelf.options] * (
-            not author.tastes or len(ranked) == 1
-        )
+        sources = [shelf.shared_options] if author.tastes else []
+        sources += [shelf.options] if earlier.program or not author.tastes else []
         for nearness, source, place in product((1.0, 0.6, 0.0), sources, [*ranked[:STRUCTURES_TRIED]] * 3):
             basis = shelf.habitual(author, place)
+            if place in shelf.lapses and not earlier.program:
+                lapse, name = shelf.lapses[place], f"lapse-{place}"
+                if name not in tried:
+                    tried.add(name)
+                    wrong = shelf.lapsed(author, place)
+                    yield self._workshop.finish(
+                        brief, place, Draft("", wrong, lapse.verdict, name, "", (*lapse.concepts,), basis)
+                    )
+                continue
             open_to = [
                 o for o in source(basis) if o.id not in tried and agreement(o.verdict, wanted) >= nearness
             ]

@@ -7,18 +7,30 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Structure(_message.Message):
-    __slots__ = ("skeleton", "slots", "verdict", "centrality", "is_reference")
+    __slots__ = ("skeleton", "slots", "verdict", "centrality", "is_reference", "lapse")
     SKELETON_FIELD_NUMBER: _ClassVar[int]
     SLOTS_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     CENTRALITY_FIELD_NUMBER: _ClassVar[int]
     IS_REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    LAPSE_FIELD_NUMBER: _ClassVar[int]
     skeleton: str
     slots: _containers.RepeatedCompositeFieldContainer[Slot]
     verdict: str
     centrality: float
     is_reference: bool
-    def __init__(self, skeleton: _Optional[str] = ..., slots: _Optional[_Iterable[_Union[Slot, _Mapping]]] = ..., verdict: _Optional[str] = ..., centrality: _Optional[float] = ..., is_reference: _Optional[bool] = ...) -> None: ...
+    lapse: Lapse
+    def __init__(self, skeleton: _Optional[str] = ..., slots: _Optional[_Iterable[_Union[Slot, _Mapping]]] = ..., verdict: _Optional[str] = ..., centrality: _Optional[float] = ..., is_reference: _Optional[bool] = ..., lapse: _Optional[_Union[Lapse, _Mapping]] = ...) -> None: ...
+
+class Lapse(_message.Message):
+    __slots__ = ("skeleton", "verdict", "concepts")
+    SKELETON_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    skeleton: str
+    verdict: str
+    concepts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, skeleton: _Optional[str] = ..., verdict: _Optional[str] = ..., concepts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Slot(_message.Message):
     __slots__ = ("role", "name", "shares", "uses")
