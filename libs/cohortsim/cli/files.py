@@ -80,10 +80,9 @@ def export(
 ) -> None:
     """Write results as a spreadsheet, or as a ProgSnap2 data set."""
     from cohortsim.cli import files_display, terminal
-    from cohortsim.report.export import export
 
     with terminal.command():
-        done = export(folder, out, format=format, new_tasks=new_tasks, overwrite=overwrite)
+        done = cohortsim.export(folder, out, format=format, new_tasks=new_tasks, overwrite=overwrite)
     files_display.say(f"Wrote {done.rows:,} results as {done.format}, to {done.path}")
 
 
@@ -98,10 +97,9 @@ def explain(
 ) -> None:
     """Show the whole chain behind one result, from the log."""
     from cohortsim.cli import explanation, terminal
-    from cohortsim.embedded.explain import explain
 
     with terminal.command():
-        chain = explain(folder, student, task, new_tasks=new_tasks)
+        chain = cohortsim.explain(folder, student, task, new_tasks=new_tasks)
     if json:
         print(chain.model_dump_json(indent=2, ensure_ascii=True))
     else:
@@ -118,8 +116,7 @@ def replay(
 ) -> None:
     """Rebuild results, summary and report from the log, with no model and no sandbox."""
     from cohortsim.cli import files_display, terminal
-    from cohortsim.embedded.replay import replay
 
     with terminal.command():
-        replay(folder, out, student=student)
+        cohortsim.replay(folder, out, student=student)
     files_display.say(f"Rebuilt the results, the summary and {(out or folder) / 'report.html'}")

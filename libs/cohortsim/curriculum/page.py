@@ -95,7 +95,7 @@ def _assumptions(done: Comparison) -> Section:
     names = [policy.name for policy in done.policies]
     sweep: list[list[str | Marked]] = [
         [
-            f"{spoken(scenario.rate)} = {scenario.value:g}",
+            f"{spoken(scenario.rate)} = {scenario.value:.3g}",
             Marked(
                 ", ".join(scenario.best),
                 ["new winner"] * bool(done.winner and done.winner not in scenario.best),

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence, Set
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from cohortsim.course.model import Course, first_attempts
 from cohortsim.course.verdicts import Verdict
 from cohortsim.evaluation.scores import OURS, Comparison, Estimate, Scores
@@ -12,8 +14,8 @@ from cohortsim.report.html.charts import Curve, Spans, bars, curves
 from cohortsim.report.html.page import Chart, Marked, Page, Section, Table, counted
 from cohortsim.report.html.sections import cost, mistakes, spoken
 from cohortsim.report.html.simulation import MOST_BARS, task_marks, unverified
-from cohortsim.report.html.students import FEWEST_ON_A_POINT, Students, mastery_map, one_graph
-from cohortsim.report.html.tally import Tally, calibration
+from cohortsim.report.html.students import Students, mastery_map, one_graph
+from cohortsim.report.html.tally import Tally, binned, calibration
 from cohortsim.report.summary import pass_rate_interval
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ def evaluation_page(
         Section(
             "Calibration and learning",
             "Each student's later work was hidden, simulated, and then compared with what they really did.",
-            [_calibration(compared), *_learning(pairs, course)],
+            [_calibration(compared), _learning(pairs, course)],
         ),
         Section("Which tasks tripped this class", "Hardest first, on known tasks.", [_tasks(pairs, unseen)]),
         _scores("Known tasks", "Classmates' work on the task was visible.", known),
@@ -81,22 +83,17 @@ def _calibration(compared: Sequence[Sequence[Comparison]]) -> Chart:
     return curves(lines, "predicted chance of passing", "really passed", caption, diagonal=True)
 
 
-def _learning(pairs: Sequence[Comparison], course: Course) -> list[Chart]:
+def _learning(pairs: Sequence[Comparison], course: Course) -> Chart:
     sequences = {
         s: list(first_attempts(course.histories[s])) for s in {pair.real.student_id for pair in pairs}
     }
-    steps: dict[int, list[Comparison]] = defaultdict(list)
-    for pair in pairs:
-        steps[sequences[pair.real.student_id].index(pair.real.task_id) + 1].append(pair)
-    x = sorted(step for step, met in steps.items() if len(met) >= FEWEST_ON_A_POINT)
-    lines = {
-        "predicted": Curve(x, [fmean(pair.simulated.p_correct for pair in steps[step]) for step in x]),
-        "real": Curve(x, [fmean(map(_passed, steps[step])) for step in x]),
-    }
-    caption = (
-        f"Learning curve over the hidden work, wherever at least {FEWEST_ON_A_POINT} students got that far."
-    )
-    return [curves(lines, "the student's nth task", "passed at the first attempt", caption)] if x else []
+    steps = np.array([sequences[pair.real.student_id].index(pair.real.task_id) + 1 for pair in pairs])
+    x, predicted, real = binned(steps, [pair.simulated.p_correct for pair in pairs], [*map(_passed, pairs)])[
+        1
+    ]
+    lines = {"predicted": Curve(x.tolist(), predicted.tolist()), "real": Curve(x.tolist(), real.tolist())}
+    caption = "Learning curve over the hidden work. Later tasks may be harder, as well as students abler."
+    return curves(lines, "the student's nth task", "passed at the first attempt", caption)
 
 
 def _tasks(pairs: Sequence[Comparison], unseen: Set[str]) -> Chart:
@@ -157,4 +154,4 @@ def _estimates(title: str, methods: Mapping[str, Mapping[str, Estimate]]) -> Tab
 def _figure(estimate: Estimate, interval: bool) -> str:
     if estimate.value is None or estimate.interval is None:
         return "n/a"
-    return f"{estimate.value:.3f}" + " ({:.2f} to {:.2f})".format(*estimate.interval) * interval
+    return f"{estimate.value:.3f}" + "\n{:.2f} to {:.2f}".format(*estimate.interval) * interval

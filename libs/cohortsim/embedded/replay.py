@@ -1,17 +1,19 @@
 """Rebuilds a folder's outputs from its log, with no model and no sandbox."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cohortsim.embedded.evaluation_files import Evaluation, Judged, write_evaluation
-from cohortsim.evaluation.protocol import splits
 from cohortsim.events.envelope import Scope
 from cohortsim.report.outputs import Finished, Simulation, output_folder, write_simulation_files
 from cohortsim.report.written import written
 
+if TYPE_CHECKING:
+    from cohortsim.embedded.evaluation_files import Evaluation
+
 
 def replay(
     folder: str | Path, out: str | Path | None = None, *, student: str | None = None
-) -> Simulation | Evaluation:
+) -> "Simulation | Evaluation":
     """Write the files of the last `simulate` or `evaluate` in `folder` again, there or in `out`.
 
     `student` is the one whose concept graph the report draws.
@@ -21,6 +23,10 @@ def replay(
         if outputs.command == "simulate":
             write_simulation_files(runs[0], target, student)
             return Simulation(target, runs[0].summary)
+        # Scoring is slow to import.
+        from cohortsim.embedded.evaluation_files import Judged, write_evaluation
+        from cohortsim.evaluation.protocol import splits
+
         course = last.facts.course(Scope(last.course, outputs.whole_history))
         known, new = splits(course, outputs.students if outputs.HasField("students") else None)
         judged = Judged.model_validate_json(outputs.judged)

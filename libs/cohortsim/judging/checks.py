@@ -13,6 +13,7 @@ from cohortsim.v1.events_pb2 import TaskCheck
 
 # How many accepted programs are tried. If most of them fail, these are not the tests that accepted them.
 WITNESSES = 5
+NO_TESTS = "it has no tests"
 
 
 async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Sequence[str]) -> TaskCheck:
@@ -25,7 +26,7 @@ async def check_task(executor: Executor, scope: Scope, task: Task, accepted: Seq
         known = [Trial(Bench(task), code) for code in (task.reference_solution, *accepted[:1]) if code]
         built = (await executor.execute(scope, known)).values()
         whole_programs = all(executed.verdict == Verdict.CORRECT for executed in built)
-        return TaskCheck(task=task if whole_programs else None, problem="it has no tests")
+        return TaskCheck(task=task if whole_programs else None, problem=NO_TESTS)
     if not LANGUAGES[task.language].has_calls and any(test.call for test in task.tests):
         return TaskCheck(problem=f"{task.language} tasks cannot have `call` tests")
     task = deepcopy(task)

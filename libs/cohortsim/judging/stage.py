@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from cohortsim.concurrency import together
-from cohortsim.course.model import accepted_programs
+from cohortsim.course.model import Course, accepted_programs
 from cohortsim.course.verdicts import Verdict, fulfils
 from cohortsim.errors import SandboxError
 from cohortsim.events.delivery import Handler
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.judging.checks import benches, check_task, compile_only_benches
+from cohortsim.judging.checks import NO_TESTS, benches, check_task, compile_only_benches
 from cohortsim.judging.executor import Executor, Trial
 from cohortsim.prediction.behavior import describe
 from cohortsim.v1.events_pb2 import (
@@ -23,6 +23,8 @@ from cohortsim.v1.events_pb2 import (
     TaskCheck,
     TasksChecked,
 )
+
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,9 @@ class JudgingStage:
         warnings = [
             *(f"Programs are not verified: {obstacle}." for obstacle in sorted(set(run.obstacles.values()))),
             *(
-                f"Task {name} is not verified: {check.problem}."
-                for name, check in checks.items()
-                if check.problem
+                dict.fromkeys(
+                    _warning(name, check, course) for name, check in checks.items() if check.problem
+                )
             ),
         ]
         return [scope.event(TasksChecked(tasks=blocked | checks, warnings=warnings))]
@@ -83,6 +85,14 @@ class JudgingStage:
             for attempt, trial in zip(refined.attempts, trials, strict=True)
         ]
         return [scope.event(AttemptsJudged(judgements=judgements), event.subject)]
+
+
+def _warning(task_id: str, check: TaskCheck, course: Course) -> str:
+    """An imported log may have no tests at all, which one warning can say."""
+    untested = sum(not (task.tests or task.test_files) for task in course.tasks.values())
+    if check.problem == NO_TESTS and untested > MOST_NAMED:
+        return f"{untested} of the course's {len(course.tasks)} tasks are not verified: they have no tests."
+    return f"Task {task_id} is not verified: {check.problem}."
 
 
 def _judgement(attempt: Attempt, check: TaskCheck | None, executed: ProgramExecuted | None) -> Judgement:

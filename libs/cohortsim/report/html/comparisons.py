@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from cohortsim.report.html.canvas import COLOURS, GREY, canvas, label, room_for
+from cohortsim.report.html.canvas import COLOURS, canvas, label, room_for
 from cohortsim.report.html.charts import Spans
 from cohortsim.report.html.page import Chart
 
@@ -29,7 +29,6 @@ def intervals(rows: Sequence[str], groups: Sequence[Spans], axis: str, caption: 
             at = [row + 0.3 * (number - (len(groups) - 1) / 2) for row in range(len(rows))]
             axes.hlines(at, *zip(*group.intervals, strict=True), color=colour, linewidth=2)
             axes.plot(group.values, at, "o", color=colour, markersize=5, label=group.name)
-        axes.axvline(0, color=GREY, linewidth=1)
         axes.set_yticks(range(len(rows)), names)
         axes.set(xlabel=axis, ylim=(len(rows) - 0.5, -0.5))
         axes.grid(axis="x")

@@ -27,7 +27,9 @@ def concept_graph(prototype: PrototypeBuilt, levels: Mapping[str, str]) -> Chart
     edges = [
         e for e in prototype.edges if e.source in mastery and e.target in mastery and e.relation in RELATIONS
     ]
-    edges = sorted(edges, key=lambda edge: (edge.relation == "Used_for", -edge.votes))[:MOST_EDGES]
+    edges = sorted(
+        edges, key=lambda edge: (edge.relation == "Used_for", mastery[edge.source] + mastery[edge.target])
+    )[:MOST_EDGES]
     columns = _columns(list(mastery), edges, levels)
     rows = max(map(len, columns))
     places = {
@@ -40,7 +42,12 @@ def concept_graph(prototype: PrototypeBuilt, levels: Mapping[str, str]) -> Chart
         for edge in edges:
             (x, y), (to_x, to_y) = places[edge.source], places[edge.target]
             side = HALF_BOX if to_x >= x else -HALF_BOX
-            bend = 0 if to_x != x else (0.9 if to_y < y else -0.9) / (1 + abs(to_y - y) / 2)
+            # A straight edge past a column would seem to leave a box in it.
+            bend = (
+                0.07 * (abs(to_x - x) > 1)
+                if to_x != x
+                else (0.9 if to_y < y else -0.9) / (1 + abs(to_y - y) / 2)
+            )
             arrow = {
                 "arrowstyle": "-|>",
                 "color": RELATIONS[edge.relation][1],
@@ -73,10 +80,8 @@ def concept_graph(prototype: PrototypeBuilt, levels: Mapping[str, str]) -> Chart
         axes.figure.legend(loc="upper center", ncols=4, borderaxespad=0)
         axes.set(xlim=(-0.4, len(columns) - 0.45), ylim=(rows, 0))
         axes.set_axis_off()
-        shown = f"{len(mastery)} of their {len(prototype.mastery)} concepts"
-        return drawn.chart(
-            f"{shown}, with their mastery, and {len(edges)} of {len(prototype.edges)} relations."
-        )
+        shown = f"{len(mastery)} of their {len(prototype.mastery)} concepts, simplest on the left"
+        return drawn.chart(f"{shown}, and the {len(edges)} relations nearest to the weak ones.")
 
 
 def _columns(names: list[str], edges: Sequence[Edge], levels: Mapping[str, str]) -> list[list[str]]:

@@ -7,8 +7,10 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cohortsim.course.verdicts import Verdict
+from cohortsim.draws import Floats
 from cohortsim.report.html.charts import Curve
 from cohortsim.v1.events_pb2 import Judgement
 
@@ -35,7 +37,7 @@ class Tally:
             self.verdicts[row.task_id][row.verdict] += 1
             self.chances.append(row.p_correct)
             self.passed.append(row.verdict == Verdict.CORRECT)
-            self.are_questions = row.HasField("choice")
+            self.are_questions = row.HasField("choice") or "question" in row.note
             if len(self.prospects) < MOST_STUDENTS or row.student_id in self.prospects:
                 for concept in row.concepts:
                     self.prospects.setdefault(row.student_id, defaultdict(list))[concept].append(
@@ -53,14 +55,21 @@ class Tally:
             yield row
 
 
+def binned(by: ArrayLike, *columns: ArrayLike) -> tuple[Floats, list[Floats]]:
+    """Sorts rows into bins of about equal size. Gives their sizes, and each column's means, `by` first."""
+    keys = np.asarray(by)
+    count = max(1, min(BINS, len(keys) // FEWEST_IN_A_BIN))
+    # Equal keys stay in one bin, or the rows' order would show.
+    edges = np.quantile(keys, np.linspace(0, 1, count + 1)[1:-1])
+    _, bins, sizes = np.unique(np.searchsorted(edges, keys), return_inverse=True, return_counts=True)
+    return sizes.astype(float), [
+        np.bincount(bins, np.asarray(column, float)) / sizes for column in (by, *columns)
+    ]
+
+
 def calibration(chances: Iterable[float], passed: Iterable[bool]) -> Curve:
-    """Mean chance and pass rate in bins of equal size, with Wilson's 95% interval."""
-    predicted, seen = np.fromiter(chances, float), np.fromiter(passed, float)
-    count = max(1, min(BINS, len(seen) // FEWEST_IN_A_BIN))
-    # Equal chances stay in one bin, or the rows' order would show.
-    edges = np.quantile(predicted, np.linspace(0, 1, count + 1)[1:-1])
-    _, bins, sizes = np.unique(np.searchsorted(edges, predicted), return_inverse=True, return_counts=True)
-    means, rates = (np.bincount(bins, column) / sizes for column in (predicted, seen))
+    """The pass rate at each chance, with Wilson's 95% interval."""
+    sizes, (means, rates) = binned(list(chances), list(passed))
     spread = 1.96 * np.sqrt(rates * (1 - rates) / sizes + 0.96 / sizes**2)
     low, high = ((rates + 1.92 / sizes + side * spread) / (1 + 3.84 / sizes) for side in (-1, 1))
     return Curve(means.tolist(), rates.tolist(), low.tolist(), high.tolist())
