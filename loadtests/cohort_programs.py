@@ -6,6 +6,7 @@ python -m loadtests.cohort_programs COURSE [--learners N] [--tasks N]
 import argparse
 import asyncio
 import json
+import os
 import random
 import resource
 import subprocess
@@ -26,9 +27,9 @@ LEAST_RATIO, LEAST_DISTINCT, LEAST_TRUE, MOST_MEGABYTES = 20, 0.3, 0.98, 2000
 
 
 def timed(work):
-    """What it returns, and the seconds that it took by the clock."""
-    started = time.monotonic()
-    return work(), time.monotonic() - started
+    """What it returns, its seconds by the clock, and its processes' seconds of CPU."""
+    started, spent = time.monotonic(), sum(os.times()[:4])
+    return work(), time.monotonic() - started, sum(os.times()[:4]) - spent
 
 
 def simulate(course, tasks, learners, out):
@@ -65,7 +66,7 @@ def main():
     tasks = sorted({names[place * len(names) // options.tasks] for place in range(options.tasks)})
 
     with tempfile.TemporaryDirectory() as out:
-        _, seconds = timed(lambda: simulate(options.course, tasks, options.learners, out))
+        _, seconds, cpu = timed(lambda: simulate(options.course, tasks, options.learners, out))
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         with Path(out, "results.jsonl").open() as lines:
             rows = [json.loads(line) for line in lines]
@@ -74,9 +75,10 @@ def main():
     distinct = len({"".join(row["code"].split()) for row in verified}) / len(rows)
     rate, megabytes = len(verified) / seconds, usage.ru_maxrss / 1024
     print(
-        f"{len(rows)} programs in {seconds:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU),",
+        f"{len(rows)} programs in {seconds:.0f} s ({cpu:.0f} s of CPU),",
         f"{len(verified) / len(rows):.1%} verified, {rate:.0f} of those a second,",
         f"{distinct:.0%} distinct, {megabytes:.0f} MB in the largest process",
+        flush=True,
     )
 
     sample = random.Random(0).sample(verified, min(options.sample, len(verified)))
@@ -84,13 +86,13 @@ def main():
         "the sandbox": timed(lambda: sandboxed(course, sample)),
         "a second grader": timed(lambda: len(disagreements(options.course, sample))),
     }
-    for name, (wrong, took) in graders.items():
-        print(
-            f"singly in {name}: {len(sample) / took:.1f} a second, {wrong} of {len(sample)} verdicts differ"
-        )
-    ratio = rate * min(took for _, took in graders.values()) / len(sample)
-    true = 1 - max(wrong for wrong, _ in graders.values()) / len(sample)
-    print(f"{ratio:.1f}x the faster of those")
+    for name, (wrong, took, _) in graders.items():
+        print(f"singly in {name}: {len(sample) / took:.1f} a second, {wrong} of {len(sample)} differ")
+    ratio = rate * min(took for _, took, _ in graders.values()) / len(sample)
+    true = 1 - max(wrong for wrong, _, _ in graders.values()) / len(sample)
+    # Other work on the machine disturbs this one less.
+    by_cpu = len(verified) / cpu * graders["the sandbox"][2] / len(sample)
+    print(f"{ratio:.1f}x the faster of those by the clock, and {by_cpu:.1f}x the sandbox by CPU time")
     sys.exit(
         ratio < LEAST_RATIO or distinct < LEAST_DISTINCT or true < LEAST_TRUE or megabytes > MOST_MEGABYTES
     )

@@ -78,3 +78,9 @@ def test_drawn_manners_follow_the_class_without_copying_it(sample):
     [(usual, count)] = Counter(manner.indent for manner in real).most_common(1)
     assert sum(m.indent == usual for m in drawn) / len(drawn) == pytest.approx(count / len(real), abs=0.1)
     assert len({str(manner) for manner in drawn}) > 3 * len(real)
+
+
+def test_many_learners_share_few_executions(write):
+    solutions = write("wrong_answer", [f"learner-{number}" for number in range(1000)])
+    texts = {"".join(solution.code.split()) for solution in solutions}
+    assert len({solution.program for solution in solutions}) < len(texts) / 3

@@ -61,9 +61,12 @@ def style_and_compare(execute, task, data):
     mistake = data.draw(st.none() | st.sampled_from(mistakes))
     program = commit(language, shape.text, mistake, 0) if mistake else shape.text
     spacings = tuple(spacing for spacing in language.spacings if data.draw(st.booleans()))
-    gaps = {kind: ["\n", " \n\t\n", "\n\n  \n"] for kind in ("start", *KINDS.groupindex)} | {
-        "edge": ["", "\n  "]
-    }
+    kinds = [
+        "start",
+        "guarded",
+        *(place + k for place in ("", "first ", "nested ") for k in KINDS.groupindex),
+    ]
+    gaps = {kind: ["\n", " \n\t\n", "\n\n  \n"] for kind in kinds} | {"edge": ["", "\n  "]}
     layout = Layout(data.draw(st.sampled_from(["\t", " ", "  ", "        "])), spacings, gaps)
     slots = [Slot(role=role) for role in shape.roles]
     wishes = [(number, data.draw(st.sampled_from(AWKWARD_NAMES))) for number in range(len(slots))]

@@ -15,11 +15,11 @@ LONE_BRACE = re.compile(r"\s*\n[ \t]*\{")
 # A line's kind is the first that it matches.
 KINDS = re.compile(
     r"(?P<edge>$)|(?P<include>#\s*include|import|from|using)|(?P<define>#)|(?P<end>\}\s*$)"
-    r"|(?P<bare_guard>\s*(if|else|for|while)\b.*(?<![{:;}])$)|(?P<close>\s*\}\s*$)|(?P<other_branch>[\s}]*el(se|if))"
+    r"|(?P<close>\s*\}\s*$)|(?P<other_branch>[\s}]*el(se|if))"
     r"|(?P<heading>def |\w.*[){]\s*$)|(?P<loop>\s*(for|while|do)\b)|(?P<branch>\s*(if|switch)\b)"
     r"|(?P<return>\s*return)|(?P<declaration>\s*\w[\w<>\[\]]* +[*\w])|(?P<call>\s*[\w.]+ ?\()|(?P<step>)"
 )
-OPENERS = ("other_branch", "heading", "loop", "branch")
+BARE_GUARD = re.compile(r"\s*(if|else|for|while)\b.*(?<![{:;}])$")
 MOST_SEEN, LONGEST = 8, 40
 
 
@@ -56,18 +56,24 @@ def _lines(code: str) -> list[tuple[tuple[str, str], str, str, int]]:
 
 def _sorts(lines: Sequence[str]) -> list[tuple[str, str]]:
     """For the gap before each line, and after the last: its exact sort, and a rougher one."""
-    return [_sort(*pair) for pair in pairwise(map(_kind, ["", *lines, ""]))]
-
-
-@lru_cache
-def _sort(before: str, after: str) -> tuple[str, str]:
-    if before == "bare_guard":
-        return "guarded", "guarded"
-    rough = "start" if before == "edge" else f"first {after}" if before in OPENERS else after
-    return f"{before} {after}", rough
+    outermost = min(filter(None, map(_depth, lines)), default=0)
+    return [_sort(before, after, _depth(after) > outermost) for before, after in pairwise(["", *lines, ""])]
 
 
 @lru_cache(maxsize=20_000)
+def _sort(before: str, after: str, nested: bool) -> tuple[str, str]:
+    if BARE_GUARD.match(before):
+        return "guarded", "guarded"
+    rough = "nested " * nested + _kind(after)
+    if not before or before.endswith(("{", ":")):
+        rough = f"first {rough}" if before else "start"
+    return f"{_kind(before)} {rough}", rough
+
+
+def _depth(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
 def _kind(line: str) -> str:
     match = KINDS.match(line)
     return str(match and match.lastgroup)

@@ -44,8 +44,8 @@ class Shelf:
         trusted = [s for s in found.structures if not (s.is_reference and reference_suspect)]
         self.structures = trusted or list(found.structures)
         self.lapses = {place: s.lapse for place, s in enumerate(self.structures) if s.HasField("lapse")}
-        self.solutions = [place for place in range(len(self.structures)) if place not in self.lapses]
-        self._shared = {*self.solutions[:SHARED_STRUCTURES], *[*self.lapses][:SHARED_LAPSES]}
+        solutions = [place for place in range(len(self.structures)) if place not in self.lapses]
+        self._shared = {*solutions[:SHARED_STRUCTURES], *[*self.lapses][:SHARED_LAPSES]}
         self._centrality = np.array([structure.centrality for structure in self.structures])
         used = [phrases(structure.lapse.skeleton or structure.skeleton) for structure in self.structures]
         self._phrases = tuple(
@@ -62,13 +62,11 @@ class Shelf:
         """The solutions, and the lapses that got the wanted verdict."""
         if author.tastes:
             leanings = TASTE * (author.tastes.uniform("phrase", self._phrase_keys) - 0.5)
-            appeal = self._centrality + (self._phrasing * leanings).sum(axis=1)
+            chance = np.zeros(len(self.structures))
         else:
-            appeal = self._centrality + CHANCE * self.crowding * luck.gumbel(
-                "structure", len(self.structures)
-            )
             leanings = LEANING * np.array([author.leanings.get(phrase, 0.0) for phrase in self._phrases])
-            appeal += (self._phrasing * leanings).sum(axis=1)
+            chance = CHANCE * self.crowding * luck.gumbel("structure", len(self.structures))
+        appeal = self._centrality + chance + (self._phrasing * leanings).sum(axis=1)
         return [
             place
             for place in np.argsort(-appeal, kind="stable").tolist()

@@ -1,13 +1,14 @@
 """Writes programs with no language model: a solution's structure, in this student's style, with a mistake."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, product
-from operator import attrgetter
 
 import numpy as np
-from rapidfuzz.distance import Indel
 
-from cohortsim.course.verdicts import Verdict, fulfils
+from cohortsim.course.verdicts import Verdict
+from cohortsim.languages.language import Language
+from cohortsim.refinement import retries
 from cohortsim.refinement.beam import Brief, Draft, Search
 from cohortsim.refinement.luck import keyed
 from cohortsim.refinement.mistakes import Option, commit
@@ -19,8 +20,6 @@ NOTHING = Draft("", "", "")
 REPEAT, WEAKNESS, MAPPED = 4.0, 3.0, 1.5
 # How many structures are searched for one that admits the sampled kind of failure.
 STRUCTURES_TRIED = 4
-# How often a retry that fails in the same way has the same mistake.
-KEPT = 0.3
 
 
 class StructureWriter:
@@ -54,16 +53,14 @@ class StructureWriter:
 
     def _ranked(self, brief: Brief, wanted: str) -> list[int]:
         """For a retry, only the structure of the earlier program."""
-        shelf, earlier = self._workshop.shelf(brief.task), brief.attempt.earlier.program
+        shelf, earlier = self._workshop.shelf(brief.task), brief.attempt.earlier
         if not shelf.structures:
             return []
         author, luck = self._workshop.author(brief), self._workshop.luck(brief)
-        if not earlier:
+        if not earlier.program:
             return shelf.ranked(author, luck, wanted)
         solutions = shelf.ranked(author, luck, Verdict.CORRECT)[:STRUCTURES_TRIED]
-        sources = [(place, shelf.habitual(author, place)) for place in (*solutions, *shelf.lapses)]
-        sources += [(place, shelf.lapsed(author, place)) for place in shelf.lapses]
-        return [min(sources, key=lambda source: Indel.distance(source[1], earlier))[0]]
+        return [retries.source_of(earlier, shelf, author, solutions)]
 
     def _solutions(self, brief: Brief, ranked: Sequence[int]) -> Iterator[Draft]:
         shelf = self._workshop.shelf(brief.task)
@@ -76,40 +73,26 @@ class StructureWriter:
         """Likely mistakes first, two to a structure in turn, and other kinds of failure only after those."""
         shelf, author = self._workshop.shelf(brief.task), self._workshop.author(brief)
         wanted, earlier = brief.attempt.prediction.verdict, brief.attempt.earlier
-        tried: set[str] = set()
-        if earlier.beam:
-            tried.add(made := max(earlier.beam, key=attrgetter("score")).mistake)
-            chance = self._workshop.luck(brief).uniform(f"keep {brief.attempt.retry}", 1)[0]
-            if chance < KEPT and fulfils(earlier.intended, wanted):
-                yield Draft(
-                    earlier.code,
-                    earlier.program,
-                    earlier.intended,
-                    made,
-                    earlier.behavior,
-                    (*earlier.concepts,),
-                )
+        tried = {retries.mistake_in(earlier)} - {""}
+        yield from retries.unchanged(brief.attempt, self._workshop.luck(brief))
         # A retry is tied to one structure, whose share of the repertoire may have nothing for it.
         sources = [shelf.shared_options] if author.tastes else []
         sources += [shelf.options] if earlier.program or not author.tastes else []
         for nearness, source, place in product((1.0, 0.6, 0.0), sources, [*ranked[:STRUCTURES_TRIED]] * 3):
             basis = shelf.habitual(author, place)
             if place in shelf.lapses and not earlier.program:
-                lapse, name = shelf.lapses[place], f"lapse-{place}"
-                if name not in tried:
-                    tried.add(name)
-                    wrong = shelf.lapsed(author, place)
-                    yield self._workshop.finish(
-                        brief, place, Draft("", wrong, lapse.verdict, name, "", (*lapse.concepts,), basis)
-                    )
-                continue
-            open_to = [
-                o for o in source(basis) if o.id not in tried and agreement(o.verdict, wanted) >= nearness
-            ]
-            for option in self._by_likelihood(brief, open_to, len(tried))[:2]:
-                tried.add(option.id)
-                wrong, words = commit(shelf.language, basis, option, 0), option.says and f"{option.says}."
-                draft = Draft("", wrong, option.verdict, option.id, words, option.concepts, basis)
+                lapse, wrong = shelf.lapses[place], shelf.lapsed(author, place)
+                lent = Draft("", wrong, lapse.verdict, f"lapse-{place}", "", (*lapse.concepts,), basis)
+                drafts: Iterable[Draft] = [] if lent.mistake in tried else [lent]
+            else:
+                fit = [
+                    o for o in source(basis) if o.id not in tried and agreement(o.verdict, wanted) >= nearness
+                ]
+                drafts = map(
+                    partial(_spoiled, shelf.language, basis), self._by_likelihood(brief, fit, len(tried))[:2]
+                )
+            for draft in drafts:
+                tried.add(draft.mistake)
                 yield self._workshop.finish(brief, place, draft)
 
     def _by_likelihood(self, brief: Brief, options: Sequence[Option], turn: int) -> list[Option]:
@@ -133,3 +116,8 @@ class StructureWriter:
         if author.tastes:
             appeal += author.tastes.gumbel("mistake", keyed(tuple(option.id for option in options)))
         return [options[index] for index in np.argsort(-appeal, kind="stable").tolist()]
+
+
+def _spoiled(language: Language, basis: str, option: Option) -> Draft:
+    wrong, words = commit(language, basis, option, 0), option.says and f"{option.says}."
+    return Draft("", wrong, option.verdict, option.id, words, option.concepts, basis)
