@@ -11,6 +11,8 @@ from playwright.sync_api import sync_playwright
 from cohortsim import SAMPLE_COURSE, evaluate, simulate
 from cohortsim.curriculum.compare import compare
 from cohortsim.embedded.replay import replay
+from cohortsim.report.html.students import Students
+from cohortsim.report.written import written
 from tests.support import missing_tool, read_rows, write_course
 
 QUIET = (
@@ -74,6 +76,9 @@ def test_a_simulation_marks_what_is_doubtful_and_keeps_text_as_text(executor, vi
 def test_ten_thousand_learners_fit_in_a_small_page(visit, tmp_path):
     simulate(SAMPLE_COURSE, tmp_path, learners=10_000, tasks=["merge-bookings"], outcomes_only=True)
     assert "of the 10,000 students" in visit(tmp_path)[0]
+    with written(tmp_path) as last:
+        mastery = Students.of(last.runs, 10_000, None).mastery
+    assert 100 < len({tuple(own.values()) for own in mastery.values()}) < 1000
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
 
 

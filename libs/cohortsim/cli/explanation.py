@@ -18,7 +18,7 @@ def show(chain: Explanation, full: bool) -> None:
     _evidence(chain, full)
     _step("2. Mapped concepts")
     for state in chain.concepts:
-        say(f"  {state.level:4.0%}  {state.concept}. {state.summary}")
+        say(f"  {state.level:4.0%}  {state.concept}. {state.summary}".rstrip())
     _step("3. Retrieved record")
     for at in chain.retrieved:
         say(f"  {_record(at, chain.evidence[at])}")

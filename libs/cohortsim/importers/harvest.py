@@ -37,11 +37,14 @@ class Harvest:
         self.skipped[reason] += count
         self.first_skipped.setdefault(reason, str(place))
 
-    def task(self, place: object, task_id: str, **fields: object) -> None:
+    def task(self, place: object, /, task_id: str, **fields: object) -> None:
         """What was said of a task first stands."""
         self.places.setdefault(task_id, place)
         known = self.tasks.setdefault(task_id, {"task_id": task_id})
-        known.update({name: value for name, value in fields.items() if value and name not in known})
+        given = (
+            name for name, value in fields.items() if value is not False and value not in (None, "", [], {})
+        )
+        known.update({name: fields[name] for name in given if name not in known})
 
     def submission(self, place: object, code: str, **fields: object) -> None:
         if len(code) > MAX_PROGRAM_CHARACTERS:

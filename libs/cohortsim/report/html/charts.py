@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cohortsim.draws import Floats
-from cohortsim.report.html.canvas import COLOURS, FAINT, GREY, INK, canvas, label, room_for
+from cohortsim.report.html.canvas import COLOURS, GREY, INK, canvas, label, room_for
 from cohortsim.report.html.page import Chart, Marked
 
 PERCENT, WARNING = "{x:.0%}", "#a04a00"
@@ -108,7 +108,7 @@ def heatmap(rows: Sequence[str], columns: Sequence[str], levels: Floats, measure
         )
         axes.set_yticks(range(len(down)), down, size=9)
         axes.set_xticks(range(len(across)), across, rotation=90, size=9)
-        axes.set(facecolor=FAINT, xlabel="students, weakest first")
+        axes.set(facecolor="#b4b4b4", xlabel="students, weakest first")
         axes.spines[:].set_visible(False)
         scale = axes.figure.colorbar(
             image, axes.inset_axes((1.02, 0, 0.018, 1)), format=PERCENT, label=measure

@@ -8,7 +8,7 @@ from cohortsim.report.html.charts import LEAST_MASTERY, MASTERY_COLOURS
 from cohortsim.report.html.page import Chart
 from cohortsim.v1.events_pb2 import Edge, PrototypeBuilt
 
-MOST_CONCEPTS, MOST_EDGES, MOST_IN_A_COLUMN = 24, 28, 8
+MOST_CONCEPTS, MOST_EDGES, MOST_IN_A_COLUMN = 24, 32, 8
 LEVELS = ("syntax", "structure", "algorithm")
 RELATIONS = {
     "Prerequisite_of": ("comes before", COLOURS[0]),
@@ -37,6 +37,10 @@ def concept_graph(prototype: PrototypeBuilt, levels: Mapping[str, str]) -> Chart
         for x, column in enumerate(columns)
         for at, name in enumerate(column)
     }
+    # An edge that passes a column is hard to follow, so it is drawn only for a concept that has no other.
+    short = [edge for edge in edges if abs(places[edge.source][0] - places[edge.target][0]) < 2]
+    joined = {name for edge in short for name in (edge.source, edge.target)}
+    edges = [edge for edge in edges if edge in short or not {edge.source, edge.target} <= joined]
     with canvas(0.55 * rows, left=0.1, right=0.1, top=0.35, bottom=0.1) as drawn:
         axes = drawn.axes
         for edge in edges:
@@ -81,7 +85,7 @@ def concept_graph(prototype: PrototypeBuilt, levels: Mapping[str, str]) -> Chart
         axes.set(xlim=(-0.4, len(columns) - 0.45), ylim=(rows, 0))
         axes.set_axis_off()
         shown = f"{len(mastery)} of their {len(prototype.mastery)} concepts, simplest on the left"
-        return drawn.chart(f"{shown}, and the {len(edges)} relations nearest to the weak ones.")
+        return drawn.chart(f"{shown}, and {len(edges)} of the relations between them.")
 
 
 def _columns(names: list[str], edges: Sequence[Edge], levels: Mapping[str, str]) -> list[list[str]]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from statistics import fmean
 from typing import Self
 
@@ -14,7 +15,7 @@ from cohortsim.report.html.concept_graph import concept_graph
 from cohortsim.report.html.page import Chart, Section, counted
 from cohortsim.report.html.tally import MOST_STUDENTS, Tally
 from cohortsim.runs.run import Run
-from cohortsim.v1.events_pb2 import GraphFitted, HistorySealed, PrototypeBuilt, TasksMapped
+from cohortsim.v1.events_pb2 import BehaviorsPredicted, GraphFitted, HistorySealed, PrototypeBuilt
 
 MOST_CONCEPTS, MOST_CURVES, MOST_OPPORTUNITIES, FEWEST_ON_A_POINT = 24, 4, 12, 5
 NO_LOG = "Not shown: it is drawn from the log, and a run on a server or on questions keeps none here."
@@ -51,7 +52,13 @@ class Students:
 
     def _meet(self, run: Run, step: int) -> None:
         for subject in run.requests[::step]:
-            for attempt in (run.facts.find(TasksMapped, run.scope, subject) or TasksMapped()).attempts:
+            attempts = (
+                run.facts.find(BehaviorsPredicted, run.scope, subject) or BehaviorsPredicted()
+            ).attempts
+            # The learners at a batch's ends have other attempts in batches that a sample passes over.
+            names = list(dict.fromkeys(attempt.student_id for attempt in attempts))
+            whole = set(names[1:-1] if step > 1 and len(names) > 2 else names)
+            for attempt in (attempt for attempt in attempts if attempt.student_id in whole):
                 known = self._recall(run, attempt.student_id, attempt.history)
                 states = known.mastery if known else attempt.mapping.concepts
                 if states and not (known and attempt.student_id in self.mastery):
@@ -80,7 +87,7 @@ def mastery_map(students: Students | None, tally: Tally, total: int) -> Section:
             s: {name: fmean(chances) for name, chances in own.items()} for s, own in tally.prospects.items()
         }
     if not known:
-        return Section(title, "No student has met a concept.")
+        return Section(title, "Not shown: these attempts name no concepts or skills.")
     names = sorted(known, key=lambda name: (fmean(known[name].values()), name))
     met = Counter(concept for name in names for concept in known[name])
     concepts = sorted(met, key=lambda concept: (-met[concept], concept))[:MOST_CONCEPTS]
@@ -126,6 +133,7 @@ def learning_curves(prototypes: Iterable[PrototypeBuilt]) -> list[Chart]:
             :MOST_OPPORTUNITIES
         ]
         if len(steps) > 2 and len(lines) < MOST_CURVES:
-            lines[concept] = Curve(steps, [fmean(rights[concept][step]) for step in steps])
-    caption = "Learning curves, from the real history: first attempts, on the concepts that go wrong most."
+            pooled = (chain(*(rights[concept][n] for n in steps if abs(n - step) <= 1)) for step in steps)
+            lines[concept] = Curve(steps, [*map(fmean, pooled)])
+    caption = "Learning curves of real first attempts, smoothed, for the concepts that go wrong most."
     return [curves(lines, "tasks that have needed the concept", "got it right", caption)] if lines else []
