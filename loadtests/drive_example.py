@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from tests.support import command
 
-LOAD = "--learners 2000 --spawn-rate 200 --seconds 60 --rate 200 --timeout 5 --min-achieved 0.9"
+LOAD = "--learners 2000 --seconds 60 --rate 200 --timeout 5 --min-achieved 0.9"
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class LoadReport(BaseModel):
     total: Endpoint
     endpoints: dict[str, Endpoint]
     errors: dict[str, int]
-    # Locust ran short of CPU, so it may have been the bottleneck.
+    # Learners often woke late, so Locust was short of CPU and may have been the bottleneck.
     driver_saturated: bool
     breaches: list[str] = []
 

@@ -18,9 +18,13 @@ from cohortsim.curriculum.load import PLAN, TIMED_OUT, Endpoint, LoadReport, Pla
 from cohortsim.curriculum.prepared import Learner, PreparedCohort
 from cohortsim.curriculum.protocol import ATTEMPTS, NEXT, NextTask, NextTaskRequest
 
+LATE_SECONDS, LATE_SHARE = 0.1, 0.05
+
 plan, cohort = Plan.model_validate_json(os.environ[PLAN]), PreparedCohort.load(".")
 rate = plan.rate or plan.learners / cohort.mean_seconds
 period, numbers, ramp = plan.learners / rate, count(), dict[str, int]()
+
+wakings: Counter[str] = Counter()
 
 
 class Pace:
@@ -53,7 +57,7 @@ class Student(FastHttpUser):
             attempt = learner.attempt(reply.task_id) if reply and reply.task_id else None
             # A slow reply eats into the thought, so that it does not lighten the load.
             due, part = due + (part * Pace.of(attempt.seconds) if attempt else period), 1.0
-            time.sleep(max(0.0, due - time.monotonic()))
+            _sleep_until(due)
             if attempt:
                 self._post(ATTEMPTS, attempt)
             if learner.left:
@@ -85,6 +89,13 @@ class Student(FastHttpUser):
         return None
 
 
+def _sleep_until(due: float) -> None:
+    """Waking late shows that this process is short of CPU, even if others are using it up."""
+    if (seconds := due - time.monotonic()) > 0:
+        time.sleep(seconds)
+        wakings["late" if time.monotonic() - due > LATE_SECONDS else "on time"] += 1
+
+
 def _next_task(content: bytes) -> NextTask | None:
     try:
         reply = NextTask.model_validate_json(content)
@@ -95,6 +106,11 @@ def _next_task(content: bytes) -> NextTask | None:
 
 def _ramped(user_count: int, **_: Any) -> None:
     ramp.update(learners=user_count, ended=int(time.time()) + 1)
+
+
+def _hand_over(data: dict[str, Any], **_: Any) -> None:
+    data["wakings"] = dict(wakings)
+    wakings.clear()
 
 
 def _stopping(**_: Any) -> None:
@@ -119,7 +135,7 @@ def _report(environment: Environment, **_: Any) -> None:
         total=_endpoint(stats.total, sum(timeouts.values())),
         endpoints={path: _endpoint(stats.get(path, "POST"), timeouts[path]) for path in timeouts},
         errors=dict(errors.most_common()),
-        driver_saturated=runner.cpu_warning_emitted or runner.worker_cpu_warning_emitted,
+        driver_saturated=wakings["late"] > LATE_SHARE * wakings.total(),
     )
     Path("summary.json").write_text(report.model_dump_json(), encoding="utf-8")
 
@@ -140,3 +156,5 @@ hooks: Any = events
 hooks.spawning_complete.add_listener(_ramped)
 hooks.test_stopping.add_listener(_stopping)
 hooks.quitting.add_listener(_report)
+hooks.report_to_master.add_listener(_hand_over)
+hooks.worker_report.add_listener(lambda data, **_: wakings.update(data["wakings"]))
