@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible endpoint on loopback, for tests and benchmarks. It shows no quality."""
 
 import json
+import math
 import random
 import re
 import threading
@@ -14,6 +15,14 @@ SENTENCE = "The student stops the loop one step early, so the last value is left
 SLIPS = ((" < ", " <= "), ("<", "<="), ("\\n", ""), ("0", "1"), ("+", "-"))
 
 
+def first_token(odds):
+    """A one-token reply, from each likely token's probability."""
+    likely = [{"token": token, "logprob": math.log(share)} for token, share in odds.items()]
+    reply = completion(max(odds, key=odds.get), "length")
+    reply["choices"][0]["logprobs"] = {"content": [likely[0] | {"top_logprobs": likely}]}
+    return reply
+
+
 def completion(content, finish_reason="stop", refusal=None):
     message = {"role": "assistant", "content": content, "refusal": refusal}
     return {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
@@ -24,7 +33,7 @@ def error(status, message="", code=None, headers=None):
 
 
 def kind(request):
-    return request["response_format"]["json_schema"]["name"]
+    return "pick" if request.get("logprobs") else request["response_format"]["json_schema"]["name"]
 
 
 def prompt(request):
@@ -33,8 +42,13 @@ def prompt(request):
 
 def plausible(request):
     """A valid reply of a likely size. It depends only on the request."""
-    text, schema = prompt(request), request["response_format"]["json_schema"]["schema"]
+    text = prompt(request)
     chance = random.Random(f"{text} {request.get('seed')}")
+    if kind(request) == "pick":
+        return first_token({token: chance.uniform(0.01, 0.16) for token in "ABCDGR"})
+    schema = request["response_format"]["json_schema"]["schema"]
+    source = json.loads((re.findall(r'(?m)^Source: (".*")$', text) or [json.dumps(SENTENCE)])[0])
+    memories = [{"text": source, "goal": source, "condition": source, "kind": "fact"}]
     choices = re.search(r'"enum": (\[(?!"Prerequisite_of").*?\])', json.dumps(schema))
     names = (
         json.loads(choices[1]) if choices else chance.sample(TOPICS, 3 if kind(request) == "analyse" else 8)
@@ -53,6 +67,9 @@ def plausible(request):
         "code": f"{programs[0] if programs else 'pass'}{' ' * chance.randrange(1, 50)}",
         "edits": chance.sample(slips, min(1, len(slips))),
         "reasoning": SENTENCE,
+        "text": SENTENCE,
+        "memories": memories,
+        "call": {"tool": "submit", "memories": memories},
         "consistency": 1 + len(text) % 5,
         "score": chance.choice([0.3, 0.7, 0.95]),
     }

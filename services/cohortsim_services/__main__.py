@@ -7,7 +7,7 @@ from importlib import import_module
 
 from cohortsim.errors import CohortsimError
 
-SERVICES = ("runs", "graph", "mapping", "prediction", "refinement", "judging")
+SERVICES = ("runs", "graph", "mapping", "prediction", "refinement", "judging", "cac-agent", "cac-teacher")
 FIRST_PORT = 50051
 
 

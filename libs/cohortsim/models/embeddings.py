@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -32,6 +32,13 @@ class MiniLm:
                 vectors = np.array(list(self._model.embed(new, batch_size=1)), dtype=np.float32)
             self._known.update(zip(new, vectors, strict=True))
         return np.array([self._known[text] for text in texts], dtype=np.float32)
+
+    def tokens(self, text: str) -> Vectors:
+        with model_call("embeddings", "fastembed", MODEL, role="embedding") as call:
+            # fastembed has no public way to a dense model's output before pooling.
+            [vectors] = cast(Any, self._model.model).onnx_embed([text]).model_output
+            call.paid(len(vectors))
+        return np.asarray(vectors, dtype=np.float32)
 
     @cached_property
     def _model(self) -> "TextEmbedding":

@@ -84,7 +84,10 @@ class OpenAiEndpoint:
             raise ValueError("not a chat completion")
         self._answered += 1
         self._concurrency.accepted()
-        return _recorded(completion, prompt)
+        called = _recorded(completion, prompt)
+        if body.get("logprobs") and called.content and called.ending != REFUSED and not called.first_tokens:
+            raise self._stop("gives no log-probabilities, which the model executor needs")
+        return called
 
     def _pause(self, error: openai.APIStatusError, retries: int) -> float:
         """Raises if waiting cannot help. The server's message is left out: it may quote the prompt."""
@@ -122,9 +125,12 @@ def _recorded(completion: ChatCompletion, prompt: Prompt) -> ModelCalled:
     if ending == "content_filter" or (message and message.refusal):
         ending = REFUSED
     usage = completion.usage
+    tokens = choice.logprobs.content if choice and choice.logprobs else None
+    likely = reversed(tokens[0].top_logprobs) if tokens else ()
     return ModelCalled(
         content=content.encode(errors="replace").decode(),
         ending=ending,
+        first_tokens={each.token.encode(errors="replace").decode(): each.logprob for each in likely},
         # A server that does not count must not make the budget infinite.
         prompt_tokens=(usage and usage.prompt_tokens) or prompt.typical_tokens(),
         completion_tokens=(usage and usage.completion_tokens) or len(content) // 3,

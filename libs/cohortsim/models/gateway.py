@@ -1,8 +1,9 @@
 """The one door to language models. Every raw reply is recorded, and never paid for twice."""
 
 import json
+import math
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import PurePath
@@ -15,7 +16,7 @@ from cohortsim.course.files import explain
 from cohortsim.digests import digest
 from cohortsim.events.envelope import Scope
 from cohortsim.events.facts import Facts
-from cohortsim.models.prompts import Prompt, Reply
+from cohortsim.models.prompts import Pick, Prompt, Reply
 from cohortsim.telemetry.genai import ModelCall, model_call
 from cohortsim.v1.events_pb2 import ModelCalled, RunStarted
 
@@ -110,6 +111,17 @@ class Cast:
                 prompt, complaint = replace(prompt, max_tokens=prompt.max_tokens * 3 // 2), "it was too long"
             prompt = replace(prompt, complaints=[*prompt.complaints, complaint])
         return None
+
+    async def weigh(self, shape: type[Pick], labels: Sequence[str], **values: object) -> list[float] | None:
+        """How likely the reply is to start with each label, among them. None if none of them is likely."""
+        prompt = Prompt(shape, values, shape.max_tokens)
+        called = await self.gateway.reply(self.scope, self.models[shape.role], prompt, self.student)
+        odds = dict.fromkeys(labels, 0.0)
+        for token, log_probability in sorted(called.first_tokens.items()):
+            if (label := token.strip(" \n(*.)")) in odds:
+                odds[label] += math.exp(log_probability)
+        total = sum(odds.values())
+        return [share / total for share in odds.values()] if total else None
 
 
 def _unwrapped(content: str) -> str:

@@ -48,6 +48,13 @@ class Reply(Part):
     template: ClassVar[str]
     max_tokens: ClassVar[int]
     temperature: ClassVar[float] = 0.0
+    system: ClassVar[str] = "system"
+
+
+class Pick(Reply):
+    """One token, of which only the log-probabilities are read."""
+
+    max_tokens = 1
 
 
 @dataclass(frozen=True)
@@ -63,25 +70,28 @@ class Prompt:
     @cached_property
     def messages(self) -> list[dict[str, str]]:
         values = {**self.values, "room": self.room, "complaints": self.complaints}
-        names = {"system": ["system"], "user": [self.shape.template, "repair"]}
+        names = {"system": [self.shape.system], "user": [self.shape.template, "repair"]}
         return [
-            {"role": role, "content": "\n".join(_render(name, values) for name in templates).strip()}
+            {"role": role, "content": "\n".join(render(name, values) for name in templates).strip()}
             for role, templates in names.items()
         ]
 
     def request(self, model: str) -> dict[str, Any]:
-        choices = json.dumps(list(self.values.get("choices", ())))
-        schema = json.loads(_schema(self.shape).replace(json.dumps(CHOICES), choices))
         return {
             "model": model,
             "messages": self.messages,
             "temperature": self.shape.temperature,
             "max_tokens": self.max_tokens,
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": self.shape.template, "strict": True, "schema": schema},
-            },
+            **self._form(),
         } | ({} if self.seed is None else {"seed": self.seed})
+
+    def _form(self) -> dict[str, Any]:
+        if issubclass(self.shape, Pick):
+            return {"logprobs": True, "top_logprobs": 20}
+        choices = json.dumps(list(self.values.get("choices", ())))
+        schema = json.loads(_schema(self.shape).replace(json.dumps(CHOICES), choices))
+        named = {"name": self.shape.template, "strict": True, "schema": schema}
+        return {"response_format": {"type": "json_schema", "json_schema": named}}
 
     def typical_tokens(self) -> int:
         """A guess, since each server has its own tokenizer."""
@@ -106,7 +116,7 @@ def _data(context: Context, value: str) -> str:
     return f"{fence}\n{value}\n{fence}"
 
 
-def _render(template: str, values: Mapping[str, Any]) -> str:
+def render(template: str, values: Mapping[str, Any]) -> str:
     # Local servers would read <|im_end|> and its like as the end of the turn.
     rendered = _templates.get_template(f"{template}.j2").render(values)
     return re.sub(r"<(?=[|｜]\w|/?s>|(?:start|end)_of_turn>)|\[(?=/?INST\])", r"\g<0> ", rendered)  # noqa: RUF001
