@@ -8,6 +8,7 @@ A penalty holds the weights to giving the right option no lead when the memories
 
 import argparse
 import random
+from itertools import islice
 
 import numpy as np
 from scipy.optimize import minimize
@@ -16,17 +17,18 @@ from scipy.special import softmax
 from cohortsim.cac.agent import Problem
 from cohortsim.cac.knowledge import Cue
 from cohortsim.cac.weights import RELEVANCE, SUPPORT
+from cohortsim.course.questions import Question
 from cohortsim.embedded.cac.session import question_bank
 from loadtests.cac_retrieval import explained, mind_of, without, workshop
 
-SPAN, OPTIONS = 12, 4
-RIDGE, ON_OWN_FACT, NO_LEAD = 0.05, 0.1, 20
+SPAN, OPTIONS, GAPS = 12, 4, 100
+RIDGE, ON_OWN_FACT, NO_LEAD = 0.05, 0.1, 3
 
 
-def examples(parts, questions, most):
+def examples(parts, questions, asked):
     mind, reader = mind_of(parts, explained(questions)), parts.explicit.reader
     texts = sorted({memory.text for memory in mind.base.memories})
-    for question in [each for each in questions if len(each.options) == OPTIONS][:most]:
+    for question in (each for each in asked if len(each.options) == OPTIONS):
         problem = Problem.of(question)
         found = without(mind, question).recall(Cue(problem.stem, problem.text), SPAN)
         relevance, support = np.zeros((SPAN, len(RELEVANCE))), np.zeros((SPAN, OPTIONS, len(SUPPORT)))
@@ -39,6 +41,18 @@ def examples(parts, questions, most):
         blind = np.mean([reader.evidence(problem, text).support for text in drawn], axis=0)
         right = np.eye(OPTIONS)[question.answer]
         yield relevance, support, own, absent, right, blind[question.answer] - blind.mean(axis=0)
+
+
+def with_gaps(questions):
+    """Plain recall: a fact with its last words left out. Exams alone would teach distrust of quotes."""
+    chance = random.Random(0)
+    facts = sorted({each.explanation for each in questions if len(each.explanation.split()) > 5})
+    for number, fact in enumerate(chance.sample(facts, min(400, len(facts)))):
+        cut = chance.randint(1, 2)
+        endings = [" ".join(each.split()[-cut:]) for each in (fact, *chance.sample(facts, OPTIONS - 1))]
+        stem = " ".join(word for word in fact.split()[:-cut] if chance.random() < 0.7)
+        if stem and len(set(endings)) == OPTIONS:
+            yield Question(question_id=f"gap{number}", stem=stem, options=endings, answer=0, explanation=fact)
 
 
 def fit(relevance, support, own, absent, right, leads, no_lead=NO_LEAD):
@@ -74,7 +88,8 @@ def main():
     parser.add_argument("questions")
     parser.add_argument("--most", type=int)
     arguments = parser.parse_args()
-    rows = examples(workshop(), question_bank(arguments.questions), arguments.most)
+    bank = question_bank(arguments.questions)
+    rows = examples(workshop(), bank, [*bank[: arguments.most], *islice(with_gaps(bank), GAPS)])
     weights, accuracy = fit(*map(np.array, zip(*rows, strict=True)))
     for name, weight in zip([*RELEVANCE, *SUPPORT], weights, strict=True):
         print(f'    "{name}": {weight:.1f},')

@@ -55,7 +55,8 @@ class Reader:
         new_words = unit(np.clip(1 - (fact.words @ stem.words.T).max(axis=1), 0, 0.7) @ fact.words)
         met = np.maximum.reduceat(to_options, options.starts, axis=1)
         fresh = (to_options * novelty[:, None] * options.novelty).max(axis=0)
-        shared, old = [stems(option) & stems(text) for option in problem.options], stems(problem.stem)
+        said, old = stems(text), stems(problem.stem)
+        offered = [stems(option) for option in problem.options]
         relevance = [
             fact.whole @ stem.whole,
             fact.whole @ self._embedder.embed([problem.text])[0],
@@ -64,6 +65,10 @@ class Reader:
             to_stem.max(axis=0).mean(),
             np.maximum(asked, met.max(axis=1)).mean(),
         ]
+        news_met, gain = novelty @ met / novelty.sum(), np.clip(met - asked[:, None], 0, 1).mean(axis=0)
+        sizes = np.diff([*options.starts, len(options.tokens)])
+        within = np.add.reduceat(to_options.max(axis=0), options.starts) / sizes
+        quoted = np.array([bool(words - old) and words - old <= said for words in offered])
         support = [
             options.added @ fact.whole,
             options.added @ new_words,
@@ -72,12 +77,14 @@ class Reader:
             options.alone @ fact.whole,
             np.maximum.reduceat(fresh, options.starts),
             met.mean(axis=0),
-            novelty @ met / novelty.sum(),
-            np.clip(met - asked[:, None], 0, 1).mean(axis=0),
-            np.add.reduceat(to_options.max(axis=0), options.starts)
-            / np.diff([*options.starts, len(options.tokens)]),
-            [bool(words - old) for words in shared],
-            [bool(words & old) for words in shared],
+            news_met,
+            gain,
+            within,
+            [bool(words & said - old) for words in offered],
+            [bool(words & said & old) for words in offered],
+            quoted,
+            quoted * relevance[0],
+            *(quoted.any() * measure for measure in (gain, within, news_met)),
         ]
         return Evidence(np.array(relevance, dtype=np.float32), np.array(support, dtype=np.float32).T)
 

@@ -24,8 +24,8 @@ LEAST_SHARE = 0.1
 @dataclass
 class ExplicitExecutor:
     reader: Reader
-    # A memory that is less like the problem than this says nothing about it.
-    least_likeness: float = 0.2
+    # A memory that is less like the problem than this says nothing about it, unless written for it.
+    least_likeness: float = 0.3
     span: int = 12
 
     def __post_init__(self) -> None:
@@ -63,10 +63,10 @@ class ExplicitExecutor:
         facts, relevance, support = [], [], []
         for each in one_per_text([each for each in recalled if each.memory.kind != "policy_cue"]):
             likeness, own, by_option = self._scores(ordered, each.memory.text)
-            if likeness >= self.least_likeness:
-                same_goal = SAME_GOAL_WEIGHT * likeness * (each.goal_match >= SAME_GOAL)
+            is_for_this = each.goal_match >= SAME_GOAL
+            if is_for_this or likeness >= self.least_likeness:
                 facts.append(each)
-                relevance.append(own + GOAL_WEIGHT * each.goal_match + same_goal)
+                relevance.append(own + GOAL_WEIGHT * each.goal_match + SAME_GOAL_WEIGHT * likeness * is_for_this)
                 support.append([by_option[option] for option in problem.options])
         return facts, np.array(relevance), np.array(support)
 

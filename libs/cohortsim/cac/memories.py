@@ -7,12 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, StringConstraints
 
+from cohortsim.cac.words import stems
 from cohortsim.course.files import json_rows, lines, write_whole
 from cohortsim.course.rows import Row, keyword
 from cohortsim.digests import digest
 from cohortsim.v1.cac_events_pb2 import CacMemory
 
 LONGEST = 1000
+ANY_PROBLEM = stems("solve the problem, answer the multiple choice question")
 Kind = Literal["fact", "policy_cue", "misconception"]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
 
@@ -32,10 +34,11 @@ class Memory(Row):
     def id(self) -> str:
         return digest(self.text, *self.keys, self.kind)[:10]
 
-    @property
+    @cached_property
     def keys(self) -> tuple[str, str]:
-        """The text stands in for a key that is left out."""
-        return self.goal or self.text, self.condition or self.text
+        """The text stands in for a key that is left out, or that would fit any problem."""
+        goal, condition = (key if stems(key) - ANY_PROBLEM else self.text for key in (self.goal, self.condition))
+        return goal, condition
 
     @property
     def skill(self) -> str:

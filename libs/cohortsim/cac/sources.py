@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cohortsim.cac.memories import LONGEST
-from cohortsim.cac.words import sentences
+from cohortsim.cac.words import sentences, stems
 from cohortsim.course.questions import Question
 from cohortsim.models.ports import Embedder, VectorStore
 
@@ -64,5 +64,6 @@ class Sources:
 
 
 def _excerpts(passage: str, source: str) -> list[Excerpt]:
+    """A heading of one word names its passage, and is no fact."""
     parts = sentences(passage, LONGEST)
-    return [Excerpt(text, source, textwrap.wrap(parts[0], 120)[0].rstrip(".:")) for text in parts]
+    return [Excerpt(text, source, textwrap.wrap(parts[0], 120)[0].rstrip(".:")) for text in parts if len(parts) == 1 or len(stems(text)) > 1]
