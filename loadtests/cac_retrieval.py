@@ -61,9 +61,7 @@ def ranks(mind, question, executor):
 
 def main():
     parts, bank = workshop(), question_bank(sys.argv[1])
-    print(
-        f"| memories | retrieval | taught: first | unseen: first | unseen: in the top {SPAN} |"
-    )
+    print(f"| memories | retrieval | taught: first | unseen: first | unseen: in the top {SPAN} |")
     for size in SIZES:
         memories = explained(bank[:size])
         counts = Counter(memory.text for memory in memories)

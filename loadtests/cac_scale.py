@@ -27,7 +27,11 @@ from loadtests.cac_retrieval import mind_of, workshop
 def compile_timed(questions, out, textbook, settings):
     cpu, started = {}, time.monotonic()
     summary = cac_compile(
-        questions, out / "kb.jsonl", out, textbook=textbook, settings=settings,
+        questions,
+        out / "kb.jsonl",
+        out,
+        textbook=textbook,
+        settings=settings,
         progress=lambda _, done, __: cpu.setdefault(done, time.process_time()),
     )
     print(summary.model_dump(exclude={"growth", "failed", "models"}))
@@ -48,7 +52,7 @@ async def probe(questions, memories):
         parts, started = workshop(), time.process_time()
         mind = mind_of(parts, memories[:size])
         share = await score(Agent(mind, parts.explicit))
-        print(f"{size} memories: accuracy {share}, {time.process_time() - started:.1f} s of CPU to load and solve")
+        print(f"{size} memories: accuracy {share}, {time.process_time() - started:.1f} s of CPU")
     forced = Agent(ScrambledMind(mind.base, mind.selectivity), replace(parts.explicit, least_likeness=-1))
     print(f"Random memories, and made to choose: {await score(forced)}")
 

@@ -68,7 +68,7 @@ def plausible(request):
         "edits": chance.sample(slips, min(1, len(slips))),
         "reasoning": SENTENCE,
         "text": SENTENCE,
-        "memories": memories,
+        "fact": source,
         "call": {"tool": "submit", "memories": memories},
         "consistency": 1 + len(text) % 5,
         "score": chance.choice([0.3, 0.7, 0.95]),

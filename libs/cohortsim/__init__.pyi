@@ -1,3 +1,6 @@
+from .cac.audit import Audit as Audit
+from .cac.inputs import CacSettings as CacSettings
+from .cac.summary import CompileSummary as CompileSummary
 from .cohort.syllabus import Syllabus as Syllabus
 from .cohort.syllabus import fit_syllabus as fit_syllabus
 from .course.reader import read_course as read_course
@@ -9,6 +12,13 @@ from .curriculum.example import serve_example as serve_example
 from .curriculum.load import LoadReport as LoadReport
 from .curriculum.prepare import prepare as prepare
 from .curriculum.prepared import PreparedCohort as PreparedCohort
+from .embedded.cac.auditing import cac_audit as cac_audit
+from .embedded.cac.compiling import cac_compile as cac_compile
+from .embedded.cac.serving import cac_mcp as cac_mcp
+from .embedded.cac.simulating import ClassSummary as ClassSummary
+from .embedded.cac.simulating import cac_simulate as cac_simulate
+from .embedded.cac.solving import Solved as Solved
+from .embedded.cac.solving import cac_solve as cac_solve
 from .embedded.classroom import Classroom as Classroom
 from .embedded.classroom import simulate as simulate
 from .embedded.dry_run import dry_run as dry_run
@@ -31,6 +41,7 @@ from .report.export import export as export
 from .report.outputs import Simulation as Simulation
 from .report.results import Result as Result
 from .report.summary import Summary as Summary
+from .sample.bank import SAMPLE_BANK as SAMPLE_BANK
 from .sample.tour import SAMPLE_COURSE as SAMPLE_COURSE
 from .sample.tour import demo as demo
 from .settings import Settings as Settings

@@ -11,7 +11,7 @@ from cohortsim.cac.inputs import CacSettings
 from cohortsim.cli.app import app
 from cohortsim.embedded.cac.auditing import cac_audit
 from cohortsim.embedded.cac.compiling import cac_compile
-from cohortsim.embedded.cac.simulating import cac_simulate, question_components
+from cohortsim.embedded.cac.simulating import cac_simulate
 from cohortsim.embedded.cac.solving import cac_solve
 from cohortsim.errors import HaltError, IncompleteRunError
 from cohortsim.sample.bank import SAMPLE_BANK
@@ -47,11 +47,16 @@ def first(tmp_path):
 def test_what_compiled_is_solved_from_the_file_alone(compiled, kb, tmp_path):
     summary = compiled[1]
     assert summary.still_pass == summary.compiled >= len(ROWS) - 2
-    bare = write(tmp_path / "bare.jsonl", [{k: row[k] for k in ("question_id", "stem", "options")} for row in ROWS])
+    bare = write(
+        tmp_path / "bare.jsonl", [{k: row[k] for k in ("question_id", "stem", "options")} for row in ROWS]
+    )
     assert cac_solve(bare, kb, tmp_path).accuracy is None
     for row, answer in zip(ROWS, read_rows(tmp_path / "answers.jsonl"), strict=True):
         assert answer["choice"] == row["answer"] or row["question_id"] in summary.failed
-    assert question_components(bare, kb, tmp_path)["q1"] == ["dietary fiber"]
+    assert read_rows(kb.parent / "components.jsonl")[0] == {
+        "question_id": "q1",
+        "components": ["dietary fiber"],
+    }
 
 
 def test_compiling_again_changes_nothing_until_someone_edits(compiled, kb):
@@ -60,7 +65,9 @@ def test_compiling_again_changes_nothing_until_someone_edits(compiled, kb):
 
     before = kb.read_text()
     assert (again(), kb.read_text()) == (compiled[1], before)
-    kept = '{"Text":  "Bees make honey."}\n' + "".join(x for x in before.splitlines(True) if "ellulose" not in x)
+    kept = '{"Text":  "Bees make honey."}\n' + "".join(
+        x for x in before.splitlines(True) if "ellulose" not in x
+    )
     kb.write_text(kept)
     summary = again()
     assert summary.edits == 1 + before.count("\n") - (kept.count("\n") - 1)
@@ -95,7 +102,11 @@ def test_the_audit_tells_knowledge_from_prior_knowledge(kb, tmp_path, endpoint):
     with kb.open("a") as file:
         file.write('{"text": "For dietary fiber, the answer is B."}\n{"text": "Utrecht is a Dutch city."}\n')
     explicit = cac_audit(QUESTIONS, kb, tmp_path, against="openai:m")
-    assert (explicit.persist_with_nothing, explicit.accuracy_with_nothing, explicit.other_accuracy) == (0, 0.25, 1)
+    assert (explicit.persist_with_nothing, explicit.accuracy_with_nothing, explicit.other_accuracy) == (
+        0,
+        0.25,
+        1,
+    )
     assert explicit.persist_without_used < explicit.right / 2
     assert {each.text for each in explicit.leaks} == {"For dietary fiber, the answer is B."}
     assert "Utrecht is a Dutch city." in explicit.unused
@@ -105,10 +116,15 @@ def test_the_audit_tells_knowledge_from_prior_knowledge(kb, tmp_path, endpoint):
 
 
 def test_the_model_executor_follows_log_probabilities(kb, first, tmp_path, endpoint):
-    endpoint.queue += [first_token({"G": 0.5, "A": 0.2}), {"text": "Find the fiber that humans cannot digest"}]
+    endpoint.queue += [
+        first_token({"G": 0.5, "A": 0.2}),
+        {"text": "Find the fiber that humans cannot digest"},
+    ]
     endpoint.queue += [first_token({" R": 0.5, "A": 0.2}), {"text": "Cellulose is fiber"}]
     endpoint.script = lambda request: (
-        first_token({"The": 0.5, "C": 0.2, " C": 0.1, "A": 0.1} if "Which option" in prompt(request) else {"A": 0.9})
+        first_token(
+            {"The": 0.5, "C": 0.2, " C": 0.1, "A": 0.1} if prompt(request).endswith("Answer:") else {"A": 0.9}
+        )
         if kind(request) == "pick"
         else {"text": "Cellulose"}
     )
@@ -174,16 +190,23 @@ def test_a_real_mcp_client_teaches_a_question(first, tmp_path):
     program, *arguments = command("cac", "mcp", first, "--kb", kb := tmp_path / "kb.jsonl")
 
     async def teach():
-        async with Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ))) as client:
+        async with Client(
+            StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
+        ) as client:
 
             async def call(tool, **values):
                 return (await client.call_tool(tool, values)).structured_content
 
             failure = await call("failure")
             assert (failure["fault"], failure["attempt"]["trace"][0]["retrieved"]) == ("it did not know", [])
-            stem, fact = failure["question"]["stem"], "Cellulose is fiber in plants that humans cannot digest."
+            stem, fact = (
+                failure["question"]["stem"],
+                "Cellulose is fiber in plants that humans cannot digest.",
+            )
             assert (await call("similarity", first=stem, second=fact))["result"] > 0.3
-            assert (await call("submit", question_id="q1", memories=[{"text": "Choose B."}]))["rule"] == "leak"
+            assert (await call("submit", question_id="q1", memories=[{"text": "Choose B."}]))[
+                "rule"
+            ] == "leak"
             assert (await client.call_tool("failure", {"question_id": "nope"})).is_error
             done = await call("submit", question_id="q1", memories=[{"text": fact, "goal": stem}])
             assert done == {"committed": True, "failing": 0}

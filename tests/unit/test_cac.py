@@ -29,7 +29,9 @@ FIBER = BANK["q1"]
 FACTS = [Memory(text=q.explanation, goal=q.stem, component=q.skills[0]) for q in BANK.values()]
 # More than compete in one retrieval.
 MANY = [
-    Memory(text=f"{option} matters in {q.skills[0]}", goal=q.stem) for q in BANK.values() for option in q.options
+    Memory(text=f"{option} matters in {q.skills[0]}", goal=q.stem)
+    for q in BANK.values()
+    for option in q.options
 ]
 run = asyncio.run
 
@@ -38,7 +40,9 @@ run = asyncio.run
 def agent_with():
     parts = workshop()
     with ExitStack() as opened:
-        yield lambda memories, **options: opened.enter_context(parts.agent(Scope("kb"), CacSettings(**options), memories))
+        yield lambda memories, **options: opened.enter_context(
+            parts.agent(Scope("kb"), CacSettings(**options), memories)
+        )
 
 
 def test_an_agent_without_a_relevant_memory_does_not_know(agent_with):
@@ -165,7 +169,7 @@ def test_the_gate_protects_earlier_questions(agent_with):
 
 
 def test_a_misspelt_field_is_refused_with_its_line(tmp_path):
-    (path := tmp_path / "kb.jsonl").write_text(f'\n{json.dumps({"text": "a", "gaol": "b"})}')
+    (path := tmp_path / "kb.jsonl").write_text(f"\n{json.dumps({'text': 'a', 'gaol': 'b'})}")
     with pytest.raises(InputError, match=r"kb.jsonl:2: `gaol`"):
         read_memories(path)
 
@@ -181,7 +185,9 @@ def test_more_mastery_never_lowers_the_chance(pairs, guess):
 NEEDS = {"a": ["x"], "b": ["x", "y"], "c": ["z"]}
 
 
-@given(st.lists(st.tuples(st.sampled_from("st"), st.sampled_from("abc"), st.booleans()), min_size=1), st.data())
+@given(
+    st.lists(st.tuples(st.sampled_from("st"), st.sampled_from("abc"), st.booleans()), min_size=1), st.data()
+)
 def test_whatever_was_fitted_a_success_never_lowers_mastery_or_a_prediction(rows, data):
     responses = [
         Response(student_id=student, question_id=question, order=order, correct=correct)

@@ -95,6 +95,10 @@ def choice_of(solution: CacSolution) -> int | None:
     return solution.choice if solution.HasField("choice") else None
 
 
+def components_of(solution: CacSolution) -> list[str]:
+    return list(dict.fromkeys(each.component for each in solution.grounds))
+
+
 def _allowed(state: State, steps_left: int) -> list[Action]:
     """Each open goal takes a step to answer."""
     spare = steps_left - len(state.goals) + 1
@@ -103,11 +107,11 @@ def _allowed(state: State, steps_left: int) -> list[Action]:
 
 
 def _apply(move: Move, state: State) -> None:
-    state.held += move.drawn_from
     if move.action == "subgoal":
         state.goals.append(move.content)
         state.pursued.append(move.content)
         return
+    state.held += move.drawn_from
     if move.action == "answer":
         state.goals.pop()
     if move.content not in (*state.notes, DONT_KNOW):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from cohortsim.cac.agent import Agent, choice_of
+from cohortsim.cac.agent import Agent, choice_of, components_of
 from cohortsim.cac.answers import accuracy
 from cohortsim.cac.knowledge import Cue
 from cohortsim.cac.leaks import leak
@@ -79,7 +79,7 @@ async def examine(agent: Agent, other: Agent | None, question: Question) -> Find
         question_id=question.question_id,
         choice=choice_of(solution),
         used=used,
-        components=list(dict.fromkeys(each.component for each in solution.grounds)),
+        components=components_of(solution),
         without_used=choice_of(await ablated.solve(question)),
         with_nothing=choice_of(await empty.solve(question)),
         with_random=choice_of(await scrambled.solve(question)),

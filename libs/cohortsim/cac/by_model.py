@@ -58,8 +58,9 @@ def lettered(options: Sequence[str]) -> list[str]:
 
 def _shown(state: State, recalled: Sequence[Recalled]) -> dict[str, object]:
     return {
-        "problem": "\n".join([state.problem.stem, *lettered(state.problem.options)]),
+        "stem": state.problem.stem,
+        "options": lettered(state.problem.options),
         "subgoals": state.goals[1:],
         "notes": state.notes,
-        "memories": [each.memory.text for each in recalled],
+        "memories": [each.memory for each in recalled],
     }

@@ -66,7 +66,9 @@ class ExplicitExecutor:
             is_for_this = each.goal_match >= SAME_GOAL
             if is_for_this or likeness >= self.least_likeness:
                 facts.append(each)
-                relevance.append(own + GOAL_WEIGHT * each.goal_match + SAME_GOAL_WEIGHT * likeness * is_for_this)
+                relevance.append(
+                    own + GOAL_WEIGHT * each.goal_match + SAME_GOAL_WEIGHT * likeness * is_for_this
+                )
                 support.append([by_option[option] for option in problem.options])
         return facts, np.array(relevance), np.array(support)
 

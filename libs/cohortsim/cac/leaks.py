@@ -15,7 +15,7 @@ POINTS = re.compile(
     | \b{_VERB}\s+(?:the\s+)?(?:letter\s+)?["'*]*(?!\d){_LABEL}
     | \b{_PLACE}\s+{_NOUN}\b | \b(?:{_VERB}|{_NOUN}\s+is)\s+the\s+{_PLACE}(?:\s+one\b|\W*$)
     | (?:^|[.:;]\s+)\(?[a-z]\)?\s+is\s+(?:the\s+)?(?:correct|right|wrong|incorrect|answer)\b
-    | ^\W*(?:it(?:'s|\s+is)\s+)?[a-z]\W*$ | ^\(?[a-h](?:[):]|\.(?-i:(?!\s[a-z]+\b.{20})))\s""",
+    | ^\W*(?:it(?:'s|\s+is)\s+)?[a-z]\W*$ | ^\(?[a-h](?:[):]|\.(?-i:(?!\s[a-z]+\b.{{20}})))\s""",
     re.IGNORECASE | re.VERBOSE,
 )
 TELLS = re.compile(

@@ -37,12 +37,14 @@ class Memory(Row):
     @cached_property
     def keys(self) -> tuple[str, str]:
         """The text stands in for a key that is left out, or that would fit any problem."""
-        goal, condition = (key if stems(key) - ANY_PROBLEM else self.text for key in (self.goal, self.condition))
+        goal, condition = (
+            key if stems(key) - ANY_PROBLEM else self.text for key in (self.goal, self.condition)
+        )
         return goal, condition
 
     @property
     def skill(self) -> str:
-        return self.component or self.text
+        return (self.component or self.text)[:200].strip()
 
     def message(self) -> CacMemory:
         return CacMemory(**self.model_dump())

@@ -22,12 +22,9 @@ class Draft(Part):
     kind: Literal["fact", "policy_cue"]
 
 
-Drafts = Annotated[list[Draft], at_most(MOST_MEMORIES)]
-
-
 class Submit(Part):
     tool: Literal["submit"]
-    memories: Drafts
+    memories: Annotated[list[Draft], at_most(MOST_MEMORIES)]
 
 
 class Retrieve(Part):
@@ -51,7 +48,9 @@ class Turn(Teaching):
 
 
 class LastTurn(Teaching):
-    memories: Drafts
+    """With no probe left to test keys, the usual ones are filled in."""
+
+    fact: Sentence
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,8 @@ class ModelTeacher:
     async def _drafts(self, lesson: Lesson, answer: str) -> list[Draft]:
         results: list[tuple[str, object]] = []
         shown = {
-            "problem": "\n".join([lesson.question.stem, *lettered(lesson.question.options)]),
+            "stem": lesson.question.stem,
+            "options": lettered(lesson.question.options),
             "answer": answer,
             "passages": [each.text for each in lesson.excerpts[: 1 + len(lesson.objections)]],
             "trace": lesson.attempt.trace,
@@ -87,7 +87,11 @@ class ModelTeacher:
                 return call.memories
             results.append((call.model_dump_json(), self._probe(call)))
         last = await self.cast.ask(LastTurn, None, may_probe=False, **shown)
-        return last.memories if last else []
+        return (
+            [Draft(text=last.fact, goal=lesson.question.stem, condition=last.fact, kind="fact")]
+            if last
+            else []
+        )
 
     def _probe(self, call: Retrieve | Compare) -> object:
         if isinstance(call, Retrieve):

@@ -66,4 +66,8 @@ class Sources:
 def _excerpts(passage: str, source: str) -> list[Excerpt]:
     """A heading of one word names its passage, and is no fact."""
     parts = sentences(passage, LONGEST)
-    return [Excerpt(text, source, textwrap.wrap(parts[0], 120)[0].rstrip(".:")) for text in parts if len(parts) == 1 or len(stems(text)) > 1]
+    return [
+        Excerpt(text, source, textwrap.wrap(parts[0], 120)[0].rstrip(".:"))
+        for text in parts
+        if len(parts) == 1 or len(stems(text)) > 1
+    ]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 
+from cohortsim.cac.agent import components_of
 from cohortsim.cac.gate import Gate
 from cohortsim.cac.inputs import CacSettings, unpacked
 from cohortsim.cac.memories import Memory
@@ -87,9 +88,11 @@ class CacStage:
             if place < len(run.questions):
                 solution = await gate.agent.solve(run.questions[place])
                 return [scope.event(cac.ProblemAttempted(solution=solution), str(place))]
-            finished = cac.CompileFinished()
-            for question in gate.passed:
-                if gate.fault(question, await gate.agent.solve(question)):
+            finished, passed = cac.CompileFinished(), {question.question_id for question in gate.passed}
+            for question in run.questions:
+                solution = await gate.agent.solve(question)
+                finished.needs.add(question_id=question.question_id, components=components_of(solution))
+                if question.question_id in passed and gate.fault(question, solution):
                     finished.lapsed.append(question.question_id)
             return [scope.event(finished)]
 

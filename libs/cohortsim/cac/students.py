@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from cohortsim import draws
-from cohortsim.cac.agent import Agent, choice_of
+from cohortsim.cac.agent import Agent, choice_of, components_of
 from cohortsim.cac.memories import Memory
 from cohortsim.course.files import json_rows
 from cohortsim.course.questions import Question
@@ -61,7 +61,7 @@ def read_students(path: Path, components: Sequence[str]) -> list[Student]:
 async def needs_of(agent: Agent, question: Question) -> list[str]:
     """The components on which an agent with no misconception rests its answer."""
     solution = await agent.but(lacks=lambda memory: memory.kind == "misconception").solve(question)
-    return list(dict.fromkeys(each.component for each in solution.grounds))
+    return components_of(solution)
 
 
 class Class:

@@ -1,4 +1,4 @@
-"""All that the explicit executor brings to a problem. 
+"""All that the explicit executor brings to a problem.
 
 `python -m loadtests.cac_fit openbookqa/train.jsonl --most 3000` gives these numbers.
 """

@@ -19,6 +19,7 @@ from cohortsim.events.facts import Facts
 from cohortsim.models.prompts import Pick, Prompt, Reply
 from cohortsim.telemetry.genai import ModelCall, model_call
 from cohortsim.v1.events_pb2 import ModelCalled, RunStarted
+from cohortsim.v1.output_events_pb2 import ReplyReused
 
 REPAIRS = 2
 TRUNCATED, REFUSED, TOO_LONG = "length", "refusal", "prompt_too_long"
@@ -75,6 +76,9 @@ class Gateway:
             while (called := self._facts.find(ModelCalled, course, subject)) is None:
                 pay = partial(self._till.pay, scope, subject, prompt.tokens_at_most(), send)
                 await self._in_flight.join((scope, subject), pay)
+            if scope.snapshot and scope.run and (called.run, called.student) != (scope.run, student):
+                reused = ReplyReused(call=subject)
+                await self._facts.record([scope.event(reused, digest(subject, student), student)])
             call.answered(prompt.messages, called.content, called.ending)
             return called
 

@@ -130,4 +130,5 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters["data"] = _data
+_templates.filters["line"] = lambda value: " ".join(value.split())[:ROOM]
 _templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)

@@ -169,7 +169,17 @@ class QuestionSettled(_message.Message):
     def __init__(self, question_id: _Optional[str] = ..., status: _Optional[str] = ..., fault: _Optional[str] = ..., iterations: _Optional[int] = ..., objections: _Optional[_Iterable[_Union[CacObjection, _Mapping]]] = ...) -> None: ...
 
 class CompileFinished(_message.Message):
-    __slots__ = ("lapsed",)
+    __slots__ = ("lapsed", "needs")
     LAPSED_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_FIELD_NUMBER: _ClassVar[int]
     lapsed: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, lapsed: _Optional[_Iterable[str]] = ...) -> None: ...
+    needs: _containers.RepeatedCompositeFieldContainer[CacNeeds]
+    def __init__(self, lapsed: _Optional[_Iterable[str]] = ..., needs: _Optional[_Iterable[_Union[CacNeeds, _Mapping]]] = ...) -> None: ...
+
+class CacNeeds(_message.Message):
+    __slots__ = ("question_id", "components")
+    QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
+    COMPONENTS_FIELD_NUMBER: _ClassVar[int]
+    question_id: str
+    components: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, question_id: _Optional[str] = ..., components: _Optional[_Iterable[str]] = ...) -> None: ...

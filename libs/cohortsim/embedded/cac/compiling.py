@@ -2,8 +2,10 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
 
 from cohortsim.cac.inputs import CacSettings, packed, unpacked
 from cohortsim.cac.memories import Memory
@@ -27,7 +29,7 @@ from cohortsim.v1.cac_events_pb2 import CompileRequested, QuestionSettled
 from cohortsim.v1.cac_services_pb2 import CompileRequest, CompileResponse
 from cohortsim.v1.events_pb2 import ModelCalled
 
-ROWS = "compiled.jsonl"
+ROWS, NEEDS = "compiled.jsonl", "components.jsonl"
 
 
 def cac_compile(
@@ -44,7 +46,8 @@ def cac_compile(
     """Teach the agent each question in turn, and append what it needed to the file `kb`."""
     if server and max_tokens:
         raise InputError("with --server, the budget is the server's own COHORTSIM_DAILY_TOKENS")
-    refuse_to_overwrite(Path(out, ROWS), questions, kb)
+    for name in (ROWS, NEEDS):
+        refuse_to_overwrite(Path(out, name), questions, kb)
     job = CompileRequested(
         options=settings.message(),
         questions=map(packed, question_bank(questions)),
@@ -81,6 +84,7 @@ async def _compile(
     calls = here.facts.every(ModelCalled, scope.whole_course)
     summary.models = usage_by_role(call for call in calls if call.run == scope.run)
     write_whole(here.folder / ROWS, map(_row, outcomes[:-1]))
+    write_whole(here.folder / NEEDS, (_line(_fields(needs)) for needs in outcomes[-1].finished.needs))
     here.write_summary("summary.json", summary)
     return summary
 
@@ -118,9 +122,12 @@ def _remote(server: str, name: str, job: CompileRequested, progress: Progress) -
 
 
 def _row(result: CompileResponse) -> str:
-    fields = MessageToDict(
-        result, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-    )
-    return json.dumps(
-        fields["settled"] | {"memories": fields["memories"]}, ensure_ascii=False, sort_keys=True
-    )
+    return _line(_fields(result.settled) | {"memories": [_fields(memory) for memory in result.memories]})
+
+
+def _fields(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
+
+
+def _line(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False, sort_keys=True)

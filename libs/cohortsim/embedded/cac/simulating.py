@@ -90,18 +90,6 @@ def cac_simulate(
     return finish(work())
 
 
-def question_components(questions: Place, kb: Place, out: Place) -> dict[str, list[str]]:
-    """For each question, the knowledge components on which the explicit agent rests its answer."""
-    bank = question_bank(questions, answered=False)
-
-    async def work() -> dict[str, list[str]]:
-        async with session(kb, out, None) as here:
-            with here.stage.workshop.agent(here.journal.scope, DEFAULTS, here.journal.read()[0]) as agent:
-                return {question.question_id: await needs_of(agent, question) for question in bank}
-
-    return finish(work())
-
-
 def _traced(
     bank: Sequence[Question], found: Needs, real: Sequence[Response], components: set[str]
 ) -> tuple[list[Student], dict[str, TracingScore]]:

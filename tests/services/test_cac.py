@@ -26,16 +26,23 @@ MODELS = CacSettings(executor="model", teacher="model", model="openai:m", iterat
 
 @pytest.fixture
 def few(tmp_path):
-    (path := tmp_path / "few.jsonl").write_text("\n".join(q.model_dump_json() for q in list(BANK.values())[:3]))
+    (path := tmp_path / "few.jsonl").write_text(
+        "\n".join(q.model_dump_json() for q in list(BANK.values())[:3])
+    )
     return path
 
 
 @pytest.mark.parametrize("settings", [CacSettings(), MODELS], ids=["explicit", "model"])
 def test_services_give_the_embedded_results(stack, few, tmp_path, settings):
     questions, written = few if settings.model else SAMPLE_BANK, []
-    for name, teacher, agent in (("a", None, None), ("b", stack.address("cac-teacher"), stack.address("cac-agent"))):
+    for name, teacher, agent in (
+        ("a", None, None),
+        ("b", stack.address("cac-teacher"), stack.address("cac-agent")),
+    ):
         out, textbook = tmp_path / name, SAMPLE_BANK / "textbook.txt"
-        summary = cac_compile(questions, out / "kb.jsonl", out, textbook=textbook, settings=settings, server=teacher)
+        summary = cac_compile(
+            questions, out / "kb.jsonl", out, textbook=textbook, settings=settings, server=teacher
+        )
         cac_solve(questions, out / "kb.jsonl", out, settings=settings, server=agent)
         written.append([(out / f"{file}.jsonl").read_text() for file in ("kb", "compiled", "answers")])
         assert summary.taught or summary.objections
@@ -62,7 +69,9 @@ def test_the_gate_can_be_asked_directly(stack):
         request = CheckMemoriesRequest(
             knowledge_base="kb", question=packed(BANK["q1"]), proposal=[cac.CacMemory(text=text)], **fields
         )
-        return connection.call(CacTeacherServiceStub(connection.channel).CheckMemories, request).objection.rule
+        return connection.call(
+            CacTeacherServiceStub(connection.channel).CheckMemories, request
+        ).objection.rule
 
     with Connection(stack.address("cac-teacher")) as connection:
         assert (rule(BANK["q1"].explanation), rule("Choose B.")) == ("", "leak")
@@ -71,7 +80,10 @@ def test_the_gate_can_be_asked_directly(stack):
 
 
 def test_an_event_delivered_again_gives_the_same_outputs(log):
-    job, stage = cac.CompileRequested(questions=map(packed, BANK.values())), cac_stage(Facts(log), Settings(), None)
+    job, stage = (
+        cac.CompileRequested(questions=map(packed, BANK.values())),
+        cac_stage(Facts(log), Settings(), None),
+    )
     scope, handlers = run_scope("kb", job), [*stage.agent_handlers(), *stage.teacher_handlers()]
     log.append([scope.event(job)])
 
