@@ -72,6 +72,8 @@ def write_whole(path: Path, lines: Iterable[str]) -> None:
 def write_new(files: Mapping[Path, bytes], overwrite: bool) -> None:
     """Write them all, or none if that would lose something."""
     for path, content in files.items():
+        if path.is_dir() or any(parent.is_file() for parent in path.parents):
+            raise InputError(f"{path}: cannot be written, because a file and a folder would share a name")
         if not overwrite and path.exists() and path.read_bytes() != content:
             raise InputError(f"{path}: exists, with other content; choose another place, or use --overwrite")
     for path, content in files.items():
