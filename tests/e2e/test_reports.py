@@ -8,7 +8,7 @@ import pytest
 from defusedxml.ElementTree import fromstring
 from playwright.sync_api import sync_playwright
 
-from cohortsim import SAMPLE_COURSE, evaluate, simulate
+from cohortsim import SAMPLE_COURSE, cac_compile, evaluate, simulate
 from cohortsim.curriculum.compare import compare
 from cohortsim.embedded.replay import replay
 from cohortsim.report.html.students import Students
@@ -94,3 +94,21 @@ def test_a_comparison_of_policies(visit, tmp_path):
     text, drawn = visit(tmp_path)
     assert f"{100 * done.policies[0].overall.gain.value:+.1f}" in text
     assert all(policy.name in chart for policy in done.policies for chart in drawn)
+
+
+def test_a_compilation(visit, tmp_path):
+    facts = {"bees": "honey", "cows": "milk", "hens": "eggs"}
+    questions = [
+        {
+            "question_id": f"<b>{animal}",
+            "stem": f"What do {animal} give us?",
+            "options": list(facts.values()),
+            "answer": answer,
+            "explanation": f"{animal} make {food}" if answer else "",
+        }
+        for answer, (animal, food) in enumerate(facts.items())
+    ]
+    (tmp_path / "questions.jsonl").write_text("".join(json.dumps(row) + "\n" for row in questions))
+    done = cac_compile(tmp_path / "questions.jsonl", tmp_path / "kb.jsonl", tmp_path / "out")
+    text, drawn = visit(tmp_path / "out")
+    assert (done.failed, "<b>bees" in text, "questions met" in drawn[0]) == (["<b>bees"], True, True)

@@ -80,6 +80,11 @@ def test_explain_shows_the_model_calls_of_that_attempt_only(executor, endpoint, 
     assert [call.role for call in own].count("pred") == 1
     assert all(tasks[0].statement.strip() in call.prompt for call in own)
     assert {call.purpose for call in calls} == {"attempt", "prototype", "task"}
+    paid = len(endpoint.requests)
+    simulate(small_course, tmp_path / "out", targets=targets[:1], preset="paper", model="openai:scripted")
+    again = explain(tmp_path / "out", *targets[0]).calls
+    assert (len(endpoint.requests), all(call.reused for call in again)) == (paid, True)
+    assert [call.reply for call in again] == [call.reply for call in calls]
 
 
 def test_the_commands(done, tmp_path):

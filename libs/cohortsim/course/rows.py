@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -33,6 +34,9 @@ MAX_PROGRAM_CHARACTERS = 200_000
 def keyword(text: Any) -> Any:
     """'Wrong Answer' and 'wrong-answer' both mean wrong_answer."""
     return re.sub(r"[\s-]+", "_", text.strip().lower()) if isinstance(text, str) else text
+
+
+_field_name = lru_cache(maxsize=1024)(keyword)
 
 
 def language_name(text: Any) -> Any:
@@ -74,7 +78,7 @@ class Row(BaseModel):
     def _tidy_fields(cls, row: Any) -> Any:
         if not isinstance(row, dict):
             return row
-        return {keyword(field): value for field, value in row.items() if value is not None}
+        return {_field_name(field): value for field, value in row.items() if value is not None}
 
 
 RowT = TypeVar("RowT", bound=Row)

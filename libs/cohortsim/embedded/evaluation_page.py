@@ -22,7 +22,13 @@ if TYPE_CHECKING:
     from cohortsim.embedded.evaluation_files import Evaluation
 
 SETTINGS = ("known tasks", "new tasks")
-HEADINGS = {"auc": "AUC", "brier": "Brier score", "rouge_l": "ROUGE-L", "bleu_4": "BLEU-4"}
+HEADINGS = {
+    "auc": "AUC",
+    "brier": "Brier score",
+    "rouge_l": "ROUGE-L",
+    "bleu_4": "BLEU-4",
+    "detection_auc": "detection AUC",
+}
 
 
 def evaluation_page(
@@ -133,7 +139,10 @@ def _scores(title: str, setting: str, scores: Scores) -> Section:
     ]
     tables = [
         _estimates("Pass or fail: lower is better for the Brier score and the errors", scores.outcomes),
-        _estimates("Programs: likeness to the real ones, and variety as a share of theirs", scores.programs),
+        _estimates(
+            "Programs beside the real ones: a variety of 1 and a detection AUC of 0.5 are ideal",
+            scores.programs,
+        ),
         Table(["", *map(spoken, mix.real)], shares, "Verdicts"),
         Table(["", "mean"], ratings, "A judge's ratings, from 1 to 5"),
     ]

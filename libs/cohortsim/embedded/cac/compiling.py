@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from cohortsim.cac.inputs import CacSettings, packed, unpacked
 from cohortsim.cac.memories import Memory
+from cohortsim.cac.page import compilation_page
 from cohortsim.cac.stage import outcome, run_scope
 from cohortsim.cac.summary import CompileSummary, summarise
 from cohortsim.course.files import lines, write_whole
@@ -86,6 +87,7 @@ async def _compile(
     write_whole(here.folder / ROWS, map(_row, outcomes[:-1]))
     write_whole(here.folder / NEEDS, (_line(_fields(needs)) for needs in outcomes[-1].finished.needs))
     here.write_summary("summary.json", summary)
+    compilation_page(name, summary).write(here.folder)
     return summary
 
 

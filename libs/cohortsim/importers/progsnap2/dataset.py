@@ -58,8 +58,9 @@ class Dataset:
 
     def events(self) -> Iterator[Line]:
         """A log that names no problems has its assignments as tasks, or else is all one task."""
+        name = self._root.resolve().name
         for event in self._read(EVENTS, self._main):
-            event.cells.setdefault("problem_id", event.cells.get("assignment_id", self._root.resolve().name))
+            event.cells.setdefault("problem_id", event.cells.get("assignment_id", name))
             yield event
 
     @cached_property
@@ -109,5 +110,5 @@ class Dataset:
     def _read(self, layout: Layout, table: Path) -> Iterator[Line]:
         for line in layout.read(table):
             if self._metadata.get("xformulasguarded") == "true":
-                line.cells.update({name: unguarded(cell) for name, cell in line.cells.items()})
+                line.cells.update({name: unguarded(cell) for name, cell in line.cells.items() if "'" in cell})
             yield line
