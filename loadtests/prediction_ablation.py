@@ -68,7 +68,7 @@ def other_splits(course, percent):
             yield Split(replace(course, histories=histories), truth)
 
 
-def chances(split, embedder):
+def chances(split, embedder, ablations=ABLATIONS):
     """A column for each target: what happened, Rasch's chance, then each ablation's."""
     rasch, graphed = baselines.chances(split), fit_graph(split.visible, embedder)
     rows = [
@@ -76,7 +76,7 @@ def chances(split, embedder):
         [rasch[t]["rasch"] for t in split.truth],
     ]
     who = np.array([list(split.visible.histories).index(student) for student, _ in split.truth])
-    for ablate in ABLATIONS:
+    for ablate in ablations:
         graph, prototypes = deepcopy(graphed)
         ablate(graph, prototypes)
         model = Model.of(fit_course(graph, split.visible.tasks, prototypes))

@@ -10,12 +10,13 @@ from typing import Any
 
 from cohortsim.course.model import Course
 from cohortsim.course.reader import read_course
-from cohortsim.embedded.runtime import LOG, Rehearsal
+from cohortsim.embedded.runtime import Rehearsal
 from cohortsim.events.envelope import Scope, opened
 from cohortsim.events.sqlite import SqliteLog
 from cohortsim.graph.extraction import extract, foremost
 from cohortsim.models.prompts import Prompt
 from cohortsim.report.usage import Usage, usage_by_role
+from cohortsim.report.written import LOG
 from cohortsim.settings import Settings
 from cohortsim.telemetry.genai import ModelCall
 from cohortsim.v1.events_pb2 import ModelCalled

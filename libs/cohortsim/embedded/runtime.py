@@ -21,6 +21,7 @@ from cohortsim.events.sqlite import SqliteLog
 from cohortsim.models.gateway import Cast
 from cohortsim.report.outputs import Finished, output_folder
 from cohortsim.report.usage import Usage, usage_by_role
+from cohortsim.report.written import LOG as LOG
 from cohortsim.runs.cohorts import check_concepts, cohort_batches
 from cohortsim.runs.plan import BATCH, in_batches, plan, run_options
 from cohortsim.runs.roster import Roster, seal
@@ -31,7 +32,6 @@ from cohortsim.v1.course_pb2 import Submission
 from cohortsim.v1.events_pb2 import Attempt, AttemptsRequested, Cohort, CourseFitted, ModelCalled, RunStarted
 from cohortsim.wiring import Pipeline, pipeline
 
-LOG = "log.sqlite"
 # With a model, small batches keep it busy and leave little unfinished when a budget runs out.
 BATCH_WITH_MODEL, BATCHES_AT_ONCE = 4, 3
 
