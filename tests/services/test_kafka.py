@@ -18,10 +18,11 @@ from cohortsim.events.kafka.arrivals import Arrivals
 from cohortsim.events.kafka.cluster import KINDS, Cluster
 from cohortsim.events.kafka.inbox import Ledger
 from cohortsim.events.kafka.log import KafkaLog
+from cohortsim.events.kafka.worker import Worker
 from cohortsim.models.shared.accounts import Accounts
 from cohortsim.models.shared.leases import Leases
 from cohortsim.models.shared.till import SharedTill
-from cohortsim.v1.events_pb2 import ModelCalled, RunPlanned, TasksChecked
+from cohortsim.v1.events_pb2 import ModelCalled, RunCancelled, RunPlanned, RunStarted, TasksChecked
 from tests.services.support import handle_all
 
 RUN = Scope("kafka", "snapshot", "run")
@@ -65,6 +66,34 @@ def test_a_handler_slower_than_the_poll_interval_runs_once(cluster):
         log.append([RUN.event(RunPlanned())])
         asyncio.run(handle_all(log, [Handler("slow", RunPlanned, handle)]))
     assert len(calls) == 1
+
+
+def test_work_dropped_at_a_rebalance_is_taken_up_again(cluster):
+    """One of two replicas keeps the partition, with an event that is still waiting for a fact."""
+
+    async def handle(event, _):
+        tried.set()
+        return [RUN.event(Facts(log).need(TasksChecked, RUN, "awaited"), "copy")]
+
+    async def rebalance():
+        first = Worker("pair", log, Arrivals(log), [Handler("h", RunStarted, handle)])
+        first.inbox.start()
+        await asyncio.to_thread(log.append, [RUN.event(RunStarted())])
+        await tried.wait()
+        # It reads another topic, so the first replica is sure to get its partition back.
+        second = Worker("pair", log, Arrivals(log), [Handler("other", RunCancelled, handle)])
+        second.inbox.start()
+        await asyncio.to_thread(second.inbox.joined.wait, 60)
+        await asyncio.sleep(2)
+        await asyncio.to_thread(log.append, [RUN.event(TasksChecked(), "awaited")])
+        arrived = await Arrivals(log).wait(RUN.event_id(TasksChecked, "copy"), 30)
+        await asyncio.gather(first.drain(1), second.drain(1))
+        return arrived
+
+    with closing(KafkaLog(cluster, KINDS)) as log:
+        log.catch_up()
+        tried = asyncio.Event()
+        assert asyncio.run(rebalance())
 
 
 def test_sasl_over_tls_needs_the_password(cluster, broker):

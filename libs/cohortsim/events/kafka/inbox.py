@@ -76,13 +76,15 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
         with closing(self._consumer):
             while not self._closing:
                 try:
+                    self._open_ledgers()
                     self._hold_back()
                     for partition, records in self._consumer.poll(timeout_ms=250, max_records=100).items():
-                        self._take(partition, records)
+                        if ledger := self._ledgers.get(partition):
+                            self._take(ledger, records)
                     if time.monotonic() > next_commit:
                         next_commit = time.monotonic() + COMMIT_SECONDS
                         self._commit()
-                except KafkaError as error:
+                except (KafkaError, KeyError) as error:  # Or a partition was taken away just now.
                     logger().warning("cannot take work", cause=type(error).__name__)
                     time.sleep(COMMIT_SECONDS)
             with suppress(KafkaError):
@@ -104,17 +106,25 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
                 ledger.revoked = True
 
     def on_partitions_assigned(self, assigned: Sequence[TopicPartition]) -> None:
+        self.on_partitions_revoked(self._ledgers.copy())  # Any that were opened during the rebalance.
         logger().info("partitions assigned", count=len(assigned))
         self.joined.set()
 
-    def _take(self, partition: TopicPartition, records: Sequence[Any]) -> None:
-        ledger = self._ledgers.setdefault(partition, Ledger(partition))
+    def _open_ledgers(self) -> None:
+        """The client keeps its place on a partition that a rebalance gives back, past the work dropped."""
+        for partition in self._consumer.assignment() - self._ledgers.keys():
+            committed = self._consumer.committed(partition, timeout_ms=5000) or 0
+            with suppress(KeyError, ValueError):  # It has been taken away again.
+                self._consumer.seek(partition, committed)
+                self._ledgers[partition] = Ledger(partition, following=committed)
+
+    def _take(self, ledger: Ledger, records: Sequence[Any]) -> None:
         for record in records:
             if record.value is not None and (whole := ledger.assembler.add(record)):
                 ledger.unfinished.add(whole.first_offset)
                 self._receive(Parcel(whole.event, ledger, whole.first_offset))
             ledger.following = record.offset + 1
-        ledger.end = self._consumer.highwater(partition) or ledger.following
+        ledger.end = self._consumer.highwater(ledger.partition) or ledger.following
 
     def _hold_back(self) -> None:
         load: Counter[str] = Counter()
