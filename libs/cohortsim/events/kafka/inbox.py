@@ -76,8 +76,9 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
         with closing(self._consumer):
             while not self._closing:
                 try:
-                    self._open_ledgers()
-                    self._hold_back()
+                    if self.joined.is_set():
+                        self._open_ledgers()
+                        self._hold_back()
                     for partition, records in self._consumer.poll(timeout_ms=250, max_records=100).items():
                         if ledger := self._ledgers.get(partition):
                             self._take(ledger, records)
@@ -101,12 +102,13 @@ class Inbox(threading.Thread, ConsumerRebalanceListener):  # type: ignore[misc]
         return [(count, {"topic": topic}) for topic, count in behind.items()]
 
     def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
-        for partition in revoked:
-            if ledger := self._ledgers.pop(partition, None):
-                ledger.revoked = True
+        self.joined.clear()
+        for partition in list(self._ledgers):
+            self._ledgers.pop(partition).revoked = True
+        # Else kafka-python 3.0 never finishes a rebalance that new metadata started, if it outlasts one poll.
+        self._consumer._coordinator.request_rejoin()
 
     def on_partitions_assigned(self, assigned: Sequence[TopicPartition]) -> None:
-        self.on_partitions_revoked(self._ledgers.copy())  # Any that were opened during the rebalance.
         logger().info("partitions assigned", count=len(assigned))
         self.joined.set()
 
