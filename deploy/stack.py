@@ -52,7 +52,7 @@ class Stack:
             # Below the range that outgoing connections take, so that it is still free after a restart.
             if (
                 port := random.SystemRandom().randrange(20_000, 32_000)
-            ) not in self._ports.values() and _is_free(port):
+            ) not in self._ports.values() and is_free(port):
                 self._ports[name] = port
         return self._ports[name]
 
@@ -100,7 +100,7 @@ class Stack:
         self.start(name, command, own | {"COHORTSIM_BIND": "127.0.0.1"} | environment)
 
     def wait_for_broker(self):
-        self._wait("kafka", lambda: not _is_free(self.port("kafka")))
+        self._wait("kafka", lambda: not is_free(self.port("kafka")))
 
     def wait_for_service(self, name):
         self._wait(name, lambda: is_serving(self.address(name)))
@@ -108,7 +108,7 @@ class Stack:
     def start(self, name, command, environment=None, **options):
         if self.process(name):
             return
-        if name in self._ports and not _is_free(self._ports[name]):
+        if name in self._ports and not is_free(self._ports[name]):
             raise StackError(f"port {self._ports[name]}, for {name}, is in use")
         if self.log(name).exists():
             self.log(name).replace(self.folder / f"{name}.previous.log")
@@ -166,7 +166,7 @@ def is_serving(address, security=None):
     return False
 
 
-def _is_free(port):
+def is_free(port):
     with socket.socket() as probe, suppress(OSError):
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         probe.bind(("127.0.0.1", port))

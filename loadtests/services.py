@@ -1,6 +1,6 @@
 """The services against the embedded runtime, their latency under load, and what a second replica adds.
 
-python -m loadtests.services COURSE [--only equality latency replicas]
+python -m loadtests.services COURSE [--only equality latency replicas cost]
 """
 
 import argparse
@@ -23,7 +23,7 @@ from deploy.stack import Stack
 from loadtests.faults import PIPELINE
 from loadtests.scripted import ScriptedEndpoint, kind
 
-CLIENTS, MODEL_SECONDS = 4, 0.5
+CLIENTS, MODEL_SECONDS, LEARNERS = 4, 0.5, 1500
 ENVIRONMENT = {"COHORTSIM_MODEL_CONCURRENCY": "4"}
 
 
@@ -103,8 +103,40 @@ def replicas(stack, endpoint, folder):
     return rates[1] >= 1.7 * rates[0]
 
 
+def cost(stack, endpoint, folder):
+    """What each process spends on a cohort, after a small one has warmed it."""
+    course, tasks = cohortsim.read_course(folder), 10
+
+    def run(learners):
+        cohortsim.simulate(
+            course,
+            stack.folder / "cost",
+            learners=learners,
+            tasks=list(course.tasks)[:tasks],
+            server=stack.address(),
+        )
+        used = {name: _usage(stack.process(name)) for name in ("kafka", "ray", *PIPELINE)}
+        return used, sum(file.stat().st_size for file in stack.folder.glob("kafka/cohortsim.*/*.log"))
+
+    (before, smaller), (after, larger) = run(LEARNERS // 3), run(LEARNERS)
+    attempts = LEARNERS * tasks
+    for name, (cpu, memory) in after.items():
+        print(
+            f"{name}: {(cpu - before[name][0]) / attempts * 1000:.2f} ms of CPU an attempt, {memory >> 20} MB"
+        )
+    print(f"log: {(larger - smaller) / attempts:.0f} bytes an attempt")
+    return True
+
+
+def _usage(process):
+    family = [process, *process.children(recursive=True)]
+    return sum(sum(member.cpu_times()[:4]) for member in family), sum(
+        member.memory_info().rss for member in family
+    )
+
+
 def main():
-    parts = {part.__name__: part for part in (equality, latency, replicas)}
+    parts = {part.__name__: part for part in (equality, latency, replicas, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("course", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

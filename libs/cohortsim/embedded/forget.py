@@ -10,7 +10,15 @@ from cohortsim.remote.client import Client
 from cohortsim.report.outputs import OUTPUT_FILES, output_folder
 from cohortsim.runs.erasure import Erasure
 
-OUTPUTS = (*OUTPUT_FILES, "answers.jsonl", "cohort.json", ".*.partial")
+CAC_FILES = (
+    "answers.jsonl",
+    "audit.json*",
+    "class.json",
+    "compiled.jsonl",
+    "simulated.jsonl",
+    "students.jsonl",
+)
+OUTPUTS = (*OUTPUT_FILES, *CAC_FILES, "cohort.json", ".*.partial")
 
 
 def forget(
