@@ -1,6 +1,8 @@
 """Time and memory of `simulate --outcomes-only`, at one size and at ten times that.
 
-python -m loadtests.scaling COURSE learners|students|tasks [SIZE]
+python -m loadtests.scaling COURSE learners|students|tasks [SIZE [repeated]]
+
+Every copy of a program differs, so that no cache helps, unless `repeated` is given.
 """
 
 import json
@@ -14,8 +16,7 @@ from tempfile import TemporaryDirectory
 from tests.support import command, read_rows
 
 
-def copied(course, folder, students=1, tasks=1):
-    """The course's students and tasks, repeated. Every copy of a program differs, so no cache helps."""
+def copied(course, folder, repeated, students=1, tasks=1):
     rows, originals = read_rows(course / "submissions.jsonl"), read_rows(course / "tasks.jsonl")
     remarks = {task["task_id"]: "# {}" if task["language"] == "python" else "/* {} */" for task in originals}
     folder.mkdir()
@@ -31,16 +32,16 @@ def copied(course, folder, students=1, tasks=1):
                     "student_id": f"{row['student_id']}.{copy // tasks}",
                     "task_id": f"{row['task_id']}.{copy % tasks}",
                     "order": row["order"] + copy * len(rows),
-                    "code": f"{row['code']}\n{remarks[row['task_id']].format(copy)}\n",
+                    "code": f"{row['code']}\n{remarks[row['task_id']].format(0 if repeated else copy)}\n",
                 }
                 print(json.dumps(row | own), file=file)
     return folder
 
 
-def measure(course, growing, size):
+def measure(course, growing, size, repeated):
     with TemporaryDirectory() as scratch:
         options = ["--learners", size] if growing == "learners" else []
-        folder = course if options else copied(course, Path(scratch, "course"), **{growing: size})
+        folder = course if options else copied(course, Path(scratch, "course"), repeated, **{growing: size})
         out, start = Path(scratch, "out"), time.perf_counter()
         arguments = command("simulate", folder, "--out", out, "--outcomes-only", *options)
         _, status, usage = os.wait4(subprocess.Popen(arguments, stdout=subprocess.DEVNULL).pid, 0)
@@ -62,5 +63,5 @@ def measure(course, growing, size):
 if __name__ == "__main__":
     source, what, *given = sys.argv[1:]
     first = int(given[0]) if given else {"learners": 10_000, "students": 10, "tasks": 1}[what]
-    small, large = (measure(Path(source), what, size) for size in (first, 10 * first))
+    small, large = (measure(Path(source), what, size, "repeated" in given) for size in (first, 10 * first))
     print(f"ten times the {what}: {large / small:.1f}x the CPU time")

@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -235,3 +236,20 @@ def test_a_course_with_no_history_needs_synthetic_learners(small_rows, tmp_path)
 def test_a_synthetic_cohort_is_as_near_to_unseen_students_as_real_ones_are():
     found = gaps(cohortsim.read_course(real_data("cpack-c")), 0)
     assert all(gap.synthetic <= gap.high for gap in found.values()), found
+
+
+@pytest.mark.parametrize("preset", ["hybrid", "paper"])
+def test_a_model_can_play_synthetic_learners(small_course, tmp_path, executor, endpoint, preset):
+    options = {"learners": 3, "tasks": ["egg-boxes"], "preset": preset, "model": "openai:scripted"}
+    done = cohortsim.simulate(small_course, tmp_path / "out", ability=-2, **options)
+    assert [bool(row.code) for row in done.results()] == [True] * 3
+    assert done.summary.models
+
+
+def test_drive_fails_if_nothing_answers(bank, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        report = drive(bank, tmp_path, url=url, learners=5, seconds=1, rate=20)
+    assert report.breaches == ["no request succeeded"]
+    assert list(report.errors) == ["/next: ConnectionRefusedError"]
