@@ -54,7 +54,7 @@ def ranks(mind, question, executor):
     found = mind.recall(Cue(problem.stem, problem.text), SPAN)
     if executor:
         facts, relevance, _ = executor.weigh(problem, found)
-        found = [facts[place] for place in (-relevance).argsort()]
+        found = [facts[place] for place in (-relevance).argsort()] if facts else []
     texts = [each.memory.text for each in found]
     return question.explanation in texts[:1], question.explanation in texts
 

@@ -64,6 +64,7 @@ class Reader:
             asked.mean(),
             to_stem.max(axis=0).mean(),
             np.maximum(asked, met.max(axis=1)).mean(),
+            len(said & old.union(*offered)) / (len(said) or 1),
         ]
         news_met, gain = novelty @ met / novelty.sum(), np.clip(met - asked[:, None], 0, 1).mean(axis=0)
         sizes = np.diff([*options.starts, len(options.tokens)])
@@ -85,6 +86,8 @@ class Reader:
             quoted,
             quoted * relevance[0],
             *(quoted.any() * measure for measure in (gain, within, news_met)),
+            options.alone @ new_words,
+            options.added @ news,
         ]
         return Evidence(np.array(relevance, dtype=np.float32), np.array(support, dtype=np.float32).T)
 

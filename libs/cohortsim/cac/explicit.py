@@ -24,8 +24,8 @@ LEAST_SHARE = 0.1
 @dataclass
 class ExplicitExecutor:
     reader: Reader
-    # A memory that is less like the problem than this says nothing about it, unless written for it.
-    least_likeness: float = 0.3
+    # It does not know unless some memory is this like the problem, or was written for it.
+    least_likeness: float = 0.42
     span: int = 12
 
     def __post_init__(self) -> None:
@@ -58,19 +58,17 @@ class ExplicitExecutor:
         return Decision((totals / totals.sum()).tolist(), grounds)
 
     def weigh(self, problem: Problem, recalled: Sequence[Recalled]) -> tuple[list[Recalled], Floats, Floats]:
-        """The beliefs that bear on the problem, the relevance of each, and its support for each option."""
+        """The beliefs, if any bears on the problem; the relevance of each; its support for each option."""
         ordered = Problem(problem.stem, tuple(sorted(problem.options)))
-        facts, relevance, support = [], [], []
-        for each in one_per_text([each for each in recalled if each.memory.kind != "policy_cue"]):
+        facts = one_per_text([each for each in recalled if each.memory.kind != "policy_cue"])
+        relevance, support, bears = [], [], False
+        for each in facts:
             likeness, own, by_option = self._scores(ordered, each.memory.text)
             is_for_this = each.goal_match >= SAME_GOAL
-            if is_for_this or likeness >= self.least_likeness:
-                facts.append(each)
-                relevance.append(
-                    own + GOAL_WEIGHT * each.goal_match + SAME_GOAL_WEIGHT * likeness * is_for_this
-                )
-                support.append([by_option[option] for option in problem.options])
-        return facts, np.array(relevance), np.array(support)
+            bears = bears or is_for_this or likeness >= self.least_likeness
+            relevance.append(own + GOAL_WEIGHT * each.goal_match + SAME_GOAL_WEIGHT * likeness * is_for_this)
+            support.append([by_option[option] for option in problem.options])
+        return facts if bears else [], np.array(relevance), np.array(support)
 
     def _score(self, problem: Problem, text: str) -> tuple[float, float, dict[str, float]]:
         relevance, support = self.reader.evidence(problem, text)
