@@ -11,20 +11,36 @@ from sklearn.pipeline import make_pipeline
 from cohortsim.draws import Floats
 from cohortsim.judging.metrics import auc
 
-FOLDS = 5
+PARTS = 5
 # Words, marks and runs of white space, so that layout counts too.
 PIECES = r"\w+|\S|\s+"
 
 
 def suspicion(
-    simulated: Sequence[str], real: Sequence[str], students: Sequence[str]
+    simulated: Sequence[str], real: Sequence[str], students: Sequence[str], folds: Sequence[int]
 ) -> tuple[Floats, Floats]:
     """How simulated each program looks, to a classifier that has seen nothing of its student.
 
-    The programs come in pairs, so the task gives nothing away. All NaN where there are too few students.
+    The programs come in pairs, so the task gives nothing away. Each of the protocol's folds is taken alone:
+    what is borrowed from another would pass for real because its source was among the real examples.
     """
-    if len(set(students)) < FOLDS:
-        return np.full(len(real), np.nan), np.full(len(real), np.nan)
+    scores = np.full((2, len(real)), np.nan)
+    for fold in set(folds):
+        rows = [row for row, own in enumerate(folds) if own == fold]
+        if len({students[row] for row in rows}) >= PARTS:
+            programs = [side[row] for side in (simulated, real) for row in rows]
+            scores[:, rows] = _held_out(programs, [students[row] for row in rows] * 2).reshape(2, -1)
+    return scores[0], scores[1]
+
+
+def detection_auc(simulated: Floats, real: Floats) -> float:
+    """0.5 if the two cannot be told apart. NaN if no fold had enough students."""
+    scored = ~np.isnan(real)
+    return auc(np.concatenate([simulated[scored], real[scored]]), np.repeat([1.0, 0.0], scored.sum()))
+
+
+def _held_out(programs: Sequence[str], students: Sequence[str]) -> Floats:
+    """The first half are the simulated ones."""
     counter = HashingVectorizer(
         token_pattern=PIECES,
         lowercase=False,
@@ -33,21 +49,14 @@ def suspicion(
         alternate_sign=False,
         norm=None,
     )
-    scores = cross_val_predict(
+    scores: Floats = cross_val_predict(
         make_pipeline(
             TfidfTransformer(sublinear_tf=True), LogisticRegression(solver="liblinear", random_state=0)
         ),
-        counter.transform([*simulated, *real]),
-        np.repeat([1, 0], len(real)),
-        groups=[*students, *students],
-        cv=GroupKFold(FOLDS),
+        counter.transform(programs),
+        np.repeat([1, 0], len(programs) // 2),
+        groups=students,
+        cv=GroupKFold(PARTS),
         method="decision_function",
     )
-    return scores[: len(real)], scores[len(real) :]
-
-
-def detection_auc(simulated: Floats, real: Floats) -> float:
-    """0.5 if the two cannot be told apart."""
-    if np.isnan(real).any():
-        return float("nan")
-    return auc(np.concatenate([simulated, real]), np.repeat([1.0, 0.0], len(real)))
+    return scores

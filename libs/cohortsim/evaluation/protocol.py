@@ -34,6 +34,12 @@ def splits(course: Course, students: int | None = None) -> tuple[list[Split], li
     return _narrowed(known, tested), _narrowed(new, tested)
 
 
+def folds_of(course: Course, targets: Iterable[Submission]) -> list[int]:
+    """Targets of one fold are hidden together. A course's own split is one fold."""
+    places = {student: place for place, student in enumerate(sorted(course.histories))}
+    return [0 if target.held_out else places[target.student_id] % FOLDS for target in targets]
+
+
 def own_split(course: Course) -> Split:
     """The course's own `held_out` marks. What follows a student's first mark is hidden too."""
     histories = {s: list(takewhile(lambda row: not row.held_out, h)) for s, h in course.histories.items()}

@@ -13,6 +13,7 @@ from cohortsim.course.verdicts import Verdict, fulfils, outcome
 from cohortsim.draws import Floats
 from cohortsim.evaluation.detection import detection_auc, suspicion
 from cohortsim.evaluation.judges import Consistency
+from cohortsim.evaluation.protocol import folds_of
 from cohortsim.judging import metrics
 from cohortsim.languages.trees import tokens
 from cohortsim.report.summary import pass_rate_interval
@@ -81,7 +82,7 @@ def score(course: Course, pairs: Sequence[Comparison], abilities: dict[str, floa
         verified=sum(pair.simulated.verified for pair in pairs),
         missed=sum(not fulfils(pair.simulated.verdict, pair.simulated.sampled_verdict) for pair in pairs),
         outcomes=_outcomes(pairs),
-        programs=_programs(pairs) if has_code else {},
+        programs=_programs(course, pairs) if has_code else {},
         verdict_mix=_mix(pairs),
         verdict_mix_by_group={
             g: _mix([p for p in pairs if course.tasks[p.real.task_id].group == g]) for g in groups
@@ -131,10 +132,11 @@ def _outcomes(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
     }
 
 
-def _programs(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
+def _programs(course: Course, pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
     """A missing program scores 0. Where no classmate has tried a task, the reference stands in for them."""
     estimate, real = Bootstrap(pairs), [pair.real.code for pair in pairs]
     students = [pair.real.student_id for pair in pairs]
+    folds = folds_of(course, (pair.real for pair in pairs))
     methods = {OURS: [pair.simulated.code for pair in pairs]}
     for name in dict.fromkeys(name for pair in pairs for name in pair.programs):
         methods[name] = [pair.programs.get(name, pair.programs["reference"]) for pair in pairs]
@@ -147,7 +149,7 @@ def _programs(pairs: Sequence[Comparison]) -> dict[str, dict[str, Estimate]]:
             "variety": estimate(
                 lambda a, b: a.sum() / b.sum(), _novelty(pairs, codes), _novelty(pairs, real)
             ),
-            "detection_auc": estimate(detection_auc, *suspicion(codes, real, students)),
+            "detection_auc": estimate(detection_auc, *suspicion(codes, real, students, folds)),
         }
         for name, codes in methods.items()
     }
