@@ -69,7 +69,7 @@ def drive(
     except ValidationError as error:
         raise InputError(explain(error)) from None
     if not find_spec("locust"):
-        raise CohortsimError("`curriculum drive` needs Locust: pip install 'cohortsim[drive]'")
+        raise CohortsimError("`curriculum drive` needs Locust: pip install '.[drive]'")
     prepare(
         course,
         out,
