@@ -36,8 +36,20 @@ check-deploy:
 	promtool check config deploy/observability/prometheus.yml
 	promtool test rules deploy/observability/alerts-test.yaml
 
+# A benchmark that misses its aim exits with 1, and the rest still run.
 bench: $(INSTALLED)
-	$(BIN)/python -m loadtests.model_cost $(or $(COURSE),libs/cohortsim/sample/python-basics)
+	@test -d "$(DATA)/cpack-c" || { echo "usage: make bench DATA=FOLDER, which holds cpack-c and openbookqa" >&2; exit 2; }
+	$(BIN)/pip install --quiet --upgrade --no-deps --target out/edusim EduSim==0.0.2 gym gym-notices
+	$(BIN)/pip install --quiet --upgrade --target out/edusim longling networkx
+	status=0; for benchmark in \
+		"cohort_programs $(DATA)/cpack-c" \
+		"environment_speed $(DATA)/cpack-c out/edusim" \
+		"model_cost $(DATA)/cpack-c" \
+		"services $(DATA)/cpack-c" \
+		"scaling libs/cohortsim/sample/python-basics learners" \
+		"cac_scale $(DATA)/openbookqa" \
+		"interfaces $(DATA)/cpack-c $(DATA)/openbookqa/train.jsonl"; \
+	do echo "== $$benchmark"; $(BIN)/python -m loadtests.$$benchmark || status=1; done; exit $$status
 
 up down: $(INSTALLED)
 	$(BIN)/python -m deploy.stack $@

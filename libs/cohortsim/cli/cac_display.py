@@ -10,7 +10,7 @@ from rich.text import Text
 
 from cohortsim.cac.answers import Answer
 from cohortsim.cac.by_model import lettered
-from cohortsim.cli.terminal import STEPS, printable, stdout
+from cohortsim.cli.terminal import printable, stdout
 from cohortsim.course.questions import Question
 from cohortsim.errors import InputError
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from cohortsim.embedded.cac.solving import Solved
 
 LISTED = 5
-STEPS.update(compiling="Compiling", solving="Solving", auditing="Auditing", answering="Simulating students")
 
 
 def compiled(summary: "CompileSummary", kb: Path, out: Path) -> None:

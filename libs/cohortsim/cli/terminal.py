@@ -24,6 +24,10 @@ STEPS = {
     "judging": "Running tests",
     "policies": "Comparing policies",
     "load": "Driving the service",
+    "compiling": "Compiling",
+    "solving": "Solving",
+    "auditing": "Auditing",
+    "answering": "Simulating students",
     "server": "Simulating",
     "splits": "Evaluating",
 }

@@ -3,11 +3,11 @@
 from contextlib import closing
 from pathlib import Path
 
-from cohortsim.embedded.runtime import LOG
 from cohortsim.errors import InputError
 from cohortsim.events.sqlite import SqliteLog
 from cohortsim.remote.client import Client
 from cohortsim.report.outputs import OUTPUT_FILES, output_folder
+from cohortsim.report.written import LOG
 from cohortsim.runs.erasure import Erasure
 
 CAC_FILES = (

@@ -10,7 +10,6 @@ from cohortsim.cac.stage import READS
 from cohortsim.cac.wiring import cac_stage
 from cohortsim.course.questions import Question
 from cohortsim.course.rows import checked_id
-from cohortsim.errors import InputError
 from cohortsim.events.envelope import Scope
 from cohortsim.models.shared.till import PAYER_READS
 from cohortsim.v1.cac_events_pb2 import CacOptions, CacQuestion
@@ -29,9 +28,7 @@ class CacService(BaseService):
 
     def settings(self, options: CacOptions) -> CacSettings:
         settings = unpacked(CacSettings, options)
-        for spec in settings.cast.values():
-            if spec.startswith("local:") and spec != self.replica.configuration.stages.model:
-                raise InputError("a server runs only the local model named by its own COHORTSIM_MODEL")
+        self.replica.check_models(settings.cast.values())
         return settings
 
     @contextmanager

@@ -120,12 +120,14 @@ class Replica:
         settings = Settings.of(
             Settings.model_construct(), **chosen | {"role_models": dict(asked.role_models)}
         )
-        for spec in settings.cast.values():
-            if spec.startswith("local:") and spec != self.configuration.stages.model:
-                raise InputError("a server runs only the local model named by its own COHORTSIM_MODEL")
+        self.check_models(settings.cast.values())
         options = run_options(settings, asked.seed, asked.outcomes_only, task_ids)
         options.max_tokens = asked.max_tokens
         return options
+
+    def check_models(self, specs: Iterable[str]) -> None:
+        if any(spec.startswith("local:") and spec != self.configuration.stages.model for spec in specs):
+            raise InputError("a server runs only the local model named by its own COHORTSIM_MODEL")
 
 
 def standing_run(roster: Roster, options: events.RunStarted) -> Scope:

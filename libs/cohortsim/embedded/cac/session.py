@@ -16,7 +16,7 @@ from cohortsim.cac.stage import CacStage
 from cohortsim.cac.wiring import cac_stage
 from cohortsim.course.files import write_whole
 from cohortsim.course.questions import Question, read_questions
-from cohortsim.embedded.runtime import LOG, _off_loop
+from cohortsim.embedded.runtime import _off_loop
 from cohortsim.errors import InputError
 from cohortsim.events.facts import Facts
 from cohortsim.events.sqlite import SqliteLog
@@ -24,6 +24,7 @@ from cohortsim.models.gateway import Gateway
 from cohortsim.models.limits import Budget
 from cohortsim.models.providers import Providers
 from cohortsim.report.outputs import output_folder
+from cohortsim.report.written import LOG
 from cohortsim.settings import Settings
 
 Place = str | Path
