@@ -11,6 +11,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -84,20 +85,22 @@ def _report(call, pairs):
 
 
 def replicas(stack, endpoint, folder):
-    """Only refinement's model calls take time. Each replica may have four in flight."""
-    course = cohortsim.read_course(folder)
+    """Only refinement's model calls take time, and each replica may have four in flight.
+
+    The learners are synthetic and the course is the Python sample, so that little else is left to wait for.
+    """
+    course = cohortsim.read_course(cohortsim.SAMPLE_COURSE)
     endpoint.script = lambda request: MODEL_SECONDS if kind(request) == "write" else None
-    settings = cohortsim.Settings(model="openai:scripted", preset="paper", past_records=1, rounds=1)
-    targets, rates = [(student, next(iter(course.tasks))) for student in course.histories], []
+    settings = cohortsim.Settings(model="openai:scripted", preset="paper", rounds=1)
+    rates = []
     for name in ("refinement", "refinement:2"):
         stack.start_service(name)
         stack.wait_for_service(name)
-        with cohortsim.Client(stack.address(), settings=settings) as client:
-            fresh = replace(course, name=name)
-            client.simulate(fresh, targets, 0, outcomes_only=True)  # Pays for the earlier stages.
-            started = time.monotonic()
-            done = client.simulate(fresh, targets, 0, outcomes_only=False).summary.attempts
-        rates.append(done / (time.monotonic() - started))
+        options = {"tasks": ["merge-bookings"], "server": stack.address(), "settings": settings}
+        run = partial(cohortsim.simulate, replace(course, name=name), stack.folder / name, **options)
+        run(learners=200, outcomes_only=True)  # Pays for the earlier stages.
+        started = time.monotonic()
+        rates.append(run(learners=200).summary.attempts / (time.monotonic() - started))
     stack.stop("refinement:2")
     print(f"attempts/s: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x")
     return rates[1] >= 1.7 * rates[0]

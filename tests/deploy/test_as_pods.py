@@ -24,6 +24,8 @@ def as_pod(spec, models, hidden=()):
     [container], user = spec["containers"], spec["securityContext"]["runAsUser"]
     assert container["securityContext"]["readOnlyRootFilesystem"]
     command = [tool("bwrap"), "--die-with-parent", "--clearenv", "--dev", "/dev", "--bind", "/proc", "/proc"]
+    for mount in container["volumeMounts"]:
+        command += ["--perms", "1777", "--tmpfs", mount["mountPath"]]
     for folder in (
         "/usr",
         "/bin",
@@ -38,8 +40,6 @@ def as_pod(spec, models, hidden=()):
     ):
         command += [part for parent in Path(folder).parents[::-1] for part in ("--dir", parent)]
         command += ["--ro-bind-try", folder, folder]
-    for mount in container["volumeMounts"]:
-        command += ["--perms", "1777", "--tmpfs", mount["mountPath"]]
     command += ["--dir", "/opt", "--ro-bind", models, "/opt/models"]
     command += [part for file in hidden for part in ("--ro-bind", "/dev/null", file)]
     image = {
