@@ -98,9 +98,9 @@ def replicas(stack, endpoint, folder):
         stack.wait_for_service(name)
         options = {"tasks": ["merge-bookings"], "server": stack.address(), "settings": settings}
         run = partial(cohortsim.simulate, replace(course, name=name), stack.folder / name, **options)
-        run(learners=200, outcomes_only=True)  # Pays for the earlier stages.
+        run(learners=400, outcomes_only=True)  # Pays for the earlier stages.
         started = time.monotonic()
-        rates.append(run(learners=200).summary.attempts / (time.monotonic() - started))
+        rates.append(run(learners=400).summary.attempts / (time.monotonic() - started))
     stack.stop("refinement:2")
     print(f"attempts/s: {rates[0]:.2f} with one replica, {rates[1]:.2f} with two, {rates[1] / rates[0]:.2f}x")
     return rates[1] >= 1.7 * rates[0]
