@@ -97,7 +97,9 @@ def test_the_services_pass_the_charts_own_test(pods, models):
 
 
 def test_a_pod_that_cannot_sandbox_is_never_ready(pods, models):
-    libseccomp = {path.resolve() for path in Path("/usr/lib").glob("*/libseccomp.so*")}
+    libseccomp = [
+        file for folder in ("/lib", "/usr/lib") for file in Path(folder).glob("*/libseccomp.so.*.*")
+    ]
     pods.start("judging", as_pod(pods.specs["judging"], models, hidden=libseccomp))
     with pytest.raises(StackError, match="the sandbox does not work here"):
         pods.wait_for_service("judging")
