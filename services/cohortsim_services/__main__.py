@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from cohortsim.errors import CohortsimError
+from cohortsim.process import tune
 
 SERVICES = ("runs", "graph", "mapping", "prediction", "refinement", "judging", "cac-agent", "cac-teacher")
 FIRST_PORT = 50051
@@ -15,6 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="cohortsim-service", description=__doc__)
     parser.add_argument("name", choices=[*SERVICES, "topics"])
     name = parser.parse_args().name
+    tune()
     try:
         from cohortsim.events.kafka.cluster import Cluster
         from cohortsim.events.kafka.log import reachable

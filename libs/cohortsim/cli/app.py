@@ -9,6 +9,7 @@ import typer
 import cohortsim
 from cohortsim.cli import cac, curriculum, files, remote
 from cohortsim.cli.curriculum import Ability, WeakOn
+from cohortsim.process import tune
 
 app = typer.Typer(
     help="Simulate a programming class from its submission history.",
@@ -185,4 +186,5 @@ def _run(
 
 
 def main() -> None:
+    tune()
     app(prog_name="cohortsim")
