@@ -11,6 +11,7 @@ import numpy as np
 from cohortsim.draws import Floats
 from cohortsim.prediction.episodes import Indices
 from cohortsim.prediction.model import Model
+from cohortsim.prediction.products import product
 from cohortsim.prediction.regression import floored, sigmoid
 
 
@@ -35,7 +36,7 @@ class Learners:
     def all_log_odds(self) -> Floats:
         """The same, by learner and task."""
         model = self.model
-        particular = self.strengths @ model.needs.T + self.leanings @ model.topics.T
+        particular = product(self.strengths, model.needs.T) + product(self.leanings, model.topics.T)
         return np.asarray(model.easiness + self.ability[:, None] + particular)
 
     def predict(self, who: Indices, task: Indices) -> Floats:
